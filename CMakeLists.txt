@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.25)
+project(Profiler VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "A sampling profiler for QuickJS, and a reader of JavaScript profiles")
+
+option(JSPROF_BUILD_TOOLS "Build the command, and the libraries beyond the recorder" ${PROJECT_IS_TOP_LEVEL})
+option(JSPROF_BUILD_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
+option(JSPROF_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(JSPROF_WERROR "Treat compiler warnings as errors" OFF)
+set(JSPROF_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize")
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+  endif()
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(Targets)
+include(Dependencies)
+
+add_subdirectory(lib/Profiler)
+if(JSPROF_BUILD_TOOLS)
+  add_subdirectory(tools/jsprof)
+endif()
+if(JSPROF_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(unittests)
+  add_subdirectory(test)
+endif()

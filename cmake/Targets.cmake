@@ -1,0 +1,27 @@
+# How every target of the project is declared and compiled.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
+  -ffunction-sections -fdata-sections $<$<BOOL:${JSPROF_WERROR}>:-Werror>)
+add_link_options(LINKER:--gc-sections)
+if(JSPROF_SANITIZE)
+  add_compile_options(-fsanitize=${JSPROF_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${JSPROF_SANITIZE})
+endif()
+
+# jsprof_add_library(NAME SOURCES ... [PUBLIC ...] [PRIVATE ...]) declares Profiler::NAME.
+# Public headers are in include/Profiler/NAME; private ones sit beside the sources.
+function(jsprof_add_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
+  set(target Profiler${name})
+  add_library(${target} STATIC ${arg_SOURCES})
+  add_library(Profiler::${name} ALIAS ${target})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  target_link_libraries(${target} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+endfunction()

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "Profiler/Model/Profile.h"
+#include "Profiler/Support/Sink.h"
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace jsprof {
+
+enum class Format { CPUProfile, Trace, Hermes, Pprof, Collapsed, HTML };
+
+/// The format called `name` on the command line, or an error that lists the names.
+Expected<Format> formatNamed(std::string_view name);
+
+/// The format that a file's extension implies, or an error that lists the extensions.
+Expected<Format> formatOfPath(std::string_view path);
+
+struct WriteOptions {
+  /// When absent, save() goes by the extension and write() gives a `cpuprofile`.
+  std::optional<Format> format = {};
+  /// Keeps `(idle)` and `(program)` in pprof, which leaves them out otherwise.
+  bool keepIdle = false;
+};
+
+/// Streams a profile to `sink`. A `cpuprofile` holds only the first thread.
+Status write(const Profile &profile, const Sink &sink, const WriteOptions &options = {});
+
+/// Writes a profile to `path`, whole or not at all, gzipped if the name ends in `.gz`. Gives the
+/// files written: further threads of a `cpuprofile` go to files beside it.
+Expected<std::vector<std::string>> save(const Profile &profile, const std::string &path,
+                                        const WriteOptions &options = {});
+
+/// Fails if save() is sure to fail, so that a recording need not be made in vain. Changes nothing.
+Status checkSavable(const std::string &path, const WriteOptions &options = {});
+
+} // namespace jsprof

@@ -1,0 +1,5 @@
+# The recorder: all that an embedder links to record and write profiles.
+add_subdirectory(Model)
+
+if(JSPROF_BUILD_TOOLS)
+endif()

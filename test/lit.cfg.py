@@ -1,0 +1,40 @@
+"""Configures the end-to-end tests. CONTRIBUTING.md lists the substitutions and features."""
+
+import os
+import sys
+
+import lit.formats
+
+config = globals()["config"]
+
+config.name = "jsprof"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".test", ".js"]
+config.excludes = ["Inputs"]
+config.test_source_root = os.path.join(config.source_dir, "test")
+config.test_exec_root = os.path.join(config.build_dir, "test")
+
+search_path = [os.path.join(config.build_dir, "bin"), config.llvm_tools]
+config.substitutions += [
+    ("%python", sys.executable),
+    ("%root", config.source_dir),
+    ("%build", config.build_dir),
+    ("%qjs", config.qjs),
+]
+config.environment["HOME"] = os.environ.get("HOME", config.test_exec_root)
+
+if config.sanitize:
+    config.available_features.add("sanitizer")
+
+if corpus := os.environ.get("JSPROF_CORPUS"):
+    config.available_features.add("corpus")
+    config.substitutions.append(("%corpus", os.path.abspath(corpus)))
+
+# `utils/test --all` installs the peers, and names their folder.
+if peers := os.environ.get("JSPROF_PEERS"):
+    config.available_features.add("peers")
+    config.substitutions.append(("%peers", peers))
+    config.environment["JSPROF_PEERS"] = peers
+    search_path.append(os.path.join(peers, "node", "bin"))
+
+config.environment["PATH"] = os.pathsep.join([*search_path, config.environment["PATH"]])

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <functional>
+
+namespace CLI {
+class App;
+} // namespace CLI
+
+namespace jsprof::tool {
+
+/// A subcommand's options, and the work to do once they are parsed. `run` gives the exit status.
+struct Command {
+  CLI::App *options;
+  std::function<int()> run;
+};
+
+} // namespace jsprof::tool

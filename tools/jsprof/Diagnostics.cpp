@@ -1,0 +1,16 @@
+#include "Diagnostics.h"
+
+#include <iostream>
+
+namespace jsprof::tool {
+
+void note(std::string_view message) { std::cerr << "jsprof: " << message << '\n'; }
+
+int fail(const Error &error, int status) {
+  note(error.message);
+  if (!error.hint.empty())
+    std::cerr << "hint: " << error.hint << '\n';
+  return status;
+}
+
+} // namespace jsprof::tool

@@ -1,0 +1,1 @@
+jsprof_add_unittest(Model SOURCES ProfileTest.cpp TablesTest.cpp)
