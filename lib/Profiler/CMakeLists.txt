@@ -2,4 +2,5 @@
 add_subdirectory(Model)
 
 if(JSPROF_BUILD_TOOLS)
+  add_subdirectory(SourceMaps)
 endif()

@@ -1,0 +1,3 @@
+jsprof_add_library(SourceMaps
+  SOURCES Symbolicator.cpp
+  PUBLIC Profiler::Model)
