@@ -2,5 +2,6 @@
 add_subdirectory(Model)
 
 if(JSPROF_BUILD_TOOLS)
+  add_subdirectory(Input)
   add_subdirectory(SourceMaps)
 endif()

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "Commands.h"
+
+#include "Profiler/Model/Profile.h"
+
+#include <string>
+#include <vector>
+
+namespace jsprof::tool {
+
+/// The flags of every subcommand that saves a profile.
+struct OutputOptions {
+  /// "-" is standard output.
+  std::vector<std::string> paths;
+  /// Empty when each path's extension decides.
+  std::string format;
+  bool keepIdle = false;
+};
+
+/// Adds `-o`, `--format` and `--keep-idle`. `options` must outlive the parsing of `command`.
+void addOutputOptions(CLI::App &command, OutputOptions &options, bool required);
+
+/// Finds, before any work, why saving would fail or would replace one of `inputs`, and prints it.
+/// Gives the exit status: 0, kExitUsage for an unknown format, or kExitFailure.
+[[nodiscard]] int checkOutputs(const OutputOptions &options,
+                               const std::vector<std::string> &inputs);
+
+/// Saves to every output, in any format, and prints "wrote FILE" for each file. An output that
+/// fails has its error printed and does not stop the others. Gives the exit status.
+[[nodiscard]] int saveOutputs(const Profile &profile, const OutputOptions &options);
+
+} // namespace jsprof::tool

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "Commands.h"
+
+#include "Profiler/Model/Profile.h"
+
+#include <string>
+#include <vector>
+
+namespace jsprof::tool {
+
+/// The flags of every subcommand that reads or records: source maps, then filters.
+struct PipelineOptions {
+  std::vector<std::string> sourceMaps;
+  std::vector<std::string> sourceMapDirs;
+  bool noSourceMaps = false;
+
+  std::vector<std::string> focus;
+  std::vector<std::string> exclude;
+  std::vector<std::string> threads;
+  /// Each is KEY=VALUE.
+  std::vector<std::string> labels;
+};
+
+/// `options` must outlive the parsing of `command`.
+void addPipelineOptions(CLI::App &command, PipelineOptions &options);
+
+/// Finds, before any work, what is wrong with the flags, and prints it. Gives the exit status: 0,
+/// kExitUsage for a malformed filter, or kExitFailure for a map that is not there.
+[[nodiscard]] int checkPipelineOptions(const PipelineOptions &options);
+
+/// Applies source maps to a recording, printing the count of mapped frames, then the filters. After
+/// a failure the profile is still whole, so that a recording can be saved all the same.
+Status applyPipeline(Profile &profile, const PipelineOptions &options);
+
+/// Reads each file ("-" is standard input) and applies its source maps, then merges and filters.
+Expected<Profile> loadProfiles(const std::vector<std::string> &paths,
+                               const PipelineOptions &options);
+
+} // namespace jsprof::tool
