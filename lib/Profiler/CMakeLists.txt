@@ -3,5 +3,7 @@ add_subdirectory(Model)
 
 if(JSPROF_BUILD_TOOLS)
   add_subdirectory(Input)
+  add_subdirectory(Analysis)
+  add_subdirectory(Reports)
   add_subdirectory(SourceMaps)
 endif()

@@ -7,4 +7,5 @@ target_link_libraries(jsprof PRIVATE
   CLI11::CLI11
   LLVM::Support
   Profiler::Model
+  Profiler::Reports
 )
