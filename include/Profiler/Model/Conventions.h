@@ -1,0 +1,70 @@
+#pragma once
+
+#include "Profiler/Model/Tables.h"
+
+#include <string_view>
+
+/// How jsprof spells what a file format has no field for. Writers and readers share these, so that
+/// a profile reads back as it was written.
+namespace jsprof::conventions {
+
+/// In Chrome's formats and in pprof, the URL tells the kind of a function that has no script. A
+/// builtin has an empty URL and no line.
+inline constexpr std::string_view kHostUrl = "[host]";
+inline constexpr std::string_view kPauseUrl = "[pause]";
+/// JavaScript with neither a script nor a line, which would otherwise pass for a builtin.
+inline constexpr std::string_view kUnknownUrl = "[unknown]";
+
+inline std::string_view urlOf(const Tables &tables, const Function &function) {
+  if (function.definition.script != StringId::Empty)
+    return tables[function.definition.script];
+  if (function.kind == FunctionKind::Host)
+    return kHostUrl;
+  if (function.kind == FunctionKind::Pause)
+    return kPauseUrl;
+  const bool isScripted =
+      stateOf(function.kind) == State::JS && function.kind != FunctionKind::Truncated;
+  return isScripted && function.definition.position == Position{} ? kUnknownUrl : "";
+}
+
+/// For formats that have no bytecode addresses: an address is a 0-based column of line 1, as in
+/// Hermes's own stack traces and source maps.
+constexpr Position withoutAddress(Position position) {
+  if (position.line == 0 && position.address != Position::kNoAddress)
+    return {1, position.address + 1};
+  return {position.line, position.column};
+}
+
+/// The last member of every JSON output:
+///
+///     "jsprof": {"version": 1, "intervalMicros": 1000, "epochStartMicros": 0, "timeline": true,
+///                "threads": [{"pid": 1, "tid": 1, "name": "main", "startMicros": 0,
+///                             "endMicros": 0, "losses": {"REASON": 0}}]}
+///
+/// Numbers are integers, and 0 means unknown. With `"timeline": false` the samples were laid end to
+/// end: their order means nothing, and none of them is a gap, however long.
+inline constexpr std::string_view kExtensionKey = "jsprof";
+inline constexpr int kExtensionVersion = 1;
+
+/// The `hermes` format. A sample on the root is idle. Frames that are not functions have the
+/// category `Metadata` and a name in brackets: one of these, or else the name of a pause.
+inline constexpr std::string_view kHermesRoot = "[root]";
+inline constexpr std::string_view kHermesCollector = "[GC Young Gen]";
+inline constexpr std::string_view kHermesIdle = "[idle]";
+inline constexpr std::string_view kHermesProgram = "[program]";
+inline constexpr std::string_view kHermesTruncated = "[truncated]";
+inline constexpr std::string_view kHermesBuiltinPrefix = "[Native] ";
+inline constexpr std::string_view kHermesHostPrefix = "[HostFunction] ";
+
+/// A pprof comment for each reason: `jsprof: lost COUNT REASON`.
+inline constexpr std::string_view kLostComment = "jsprof: lost ";
+/// A pprof comment for `(idle)` and for `(program)`, with a total for each sample type in order:
+/// `jsprof: omitted (idle) sample=900 wall=900000000`.
+inline constexpr std::string_view kOmittedComment = "jsprof: omitted ";
+
+/// pprof and `collapsed` need a name for every function. In pprof, whose viewers merge by name, one
+/// that has a position is `(anonymous:L#LINE:C#COLUMN)`, as in Datadog's profiles. In `collapsed` a
+/// frame is `NAME`, or with a script `NAME (SCRIPT)` or `NAME (SCRIPT:LINE:COLUMN)`.
+inline constexpr std::string_view kAnonymous = "(anonymous)";
+
+} // namespace jsprof::conventions
