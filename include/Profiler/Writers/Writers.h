@@ -33,6 +33,10 @@ Status write(const Profile &profile, const Sink &sink, const WriteOptions &optio
 Expected<std::vector<std::string>> save(const Profile &profile, const std::string &path,
                                         const WriteOptions &options = {});
 
+/// The files that save() would write, `path` first.
+std::vector<std::string> pathsToSave(const Profile &profile, const std::string &path,
+                                     const WriteOptions &options = {});
+
 /// Fails if save() is sure to fail, so that a recording need not be made in vain. Changes nothing.
 Status checkSavable(const std::string &path, const WriteOptions &options = {});
 

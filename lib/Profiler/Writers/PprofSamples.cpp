@@ -1,0 +1,29 @@
+#include "PprofSamples.h"
+
+#include "Aggregated.h"
+
+#include <algorithm>
+
+namespace jsprof {
+
+PprofSamples::PprofSamples(const Profile &profile) : types_(profile.valueTypes) {
+  const bool addsCount = std::none_of(types_.begin(), types_.end(),
+                                      [](const ValueType &type) { return type.unit == "count"; });
+  if (addsCount)
+    types_.insert(types_.begin(), ValueType::count());
+
+  for (const Thread &thread : profile.threads) {
+    for (size_t row = 0; row < thread.size(); ++row) {
+      size_t cell =
+          indexOf(keys_.intern(Key{thread.stacks[row], thread.labelsAt(row)})) * types_.size();
+      if (cell == values_.size())
+        values_.resize(cell + types_.size());
+      if (addsCount)
+        addSaturating(values_[cell++], thread.countAt(row));
+      for (const std::vector<int64_t> &column : thread.values)
+        addSaturating(values_[cell++], column[row]);
+    }
+  }
+}
+
+} // namespace jsprof

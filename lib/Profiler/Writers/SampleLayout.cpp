@@ -1,0 +1,83 @@
+#include "SampleLayout.h"
+
+#include <algorithm>
+
+namespace jsprof {
+namespace {
+
+/// A few bytes of an aggregated file can declare any count, so the output is bounded here.
+constexpr int64_t kMostSplitSamples = 1 << 24;
+
+/// A thread's CPU clock runs a little behind the wall clock even when it never waits. An idle
+/// sample for each such sliver would double the file.
+constexpr Nanos kSliversPerSample = 50;
+
+bool fitsOnAClock(const Profile &profile, const Thread &thread, Nanos unit) {
+  Nanos end = std::max(thread.start, thread.end);
+  for (const int64_t weight : profile.weights(thread)) {
+    Nanos time = 0;
+    if (weight < 0 || __builtin_mul_overflow(weight, unit, &time) ||
+        __builtin_add_overflow(end, time, &end))
+      return false;
+  }
+  return true;
+}
+
+bool hasFewSamples(const Profile &profile) {
+  int64_t total = 0;
+  for (const Thread &thread : profile.threads)
+    for (const int64_t count : thread.counts)
+      total += std::clamp<int64_t>(count, 0, kMostSplitSamples + 1);
+  return total <= kMostSplitSamples;
+}
+
+} // namespace
+
+Expected<SampleLayout> SampleLayout::create(const Profile &profile) {
+  constexpr const char *kHint = "write it as pprof, collapsed or html, which need no times";
+  const ValueType &type = profile.valueTypes[profile.defaultValue];
+  const Nanos unit = type.isTime() ? 1 : type.unit == "count" ? profile.interval : 0;
+  if (unit <= 0)
+    return Error{"the profile measures " + type.name + "/" + type.unit +
+                     ", not time, so it cannot be drawn on a timeline",
+                 kHint};
+  for (const Thread &thread : profile.threads)
+    if (!fitsOnAClock(profile, thread, unit))
+      return Error{"the profile has values that are negative or too large for a timeline", kHint};
+  return SampleLayout(profile, unit, hasFewSamples(profile));
+}
+
+void SampleLayout::place(ChromeThread &thread) const {
+  const Thread &source = *thread.source;
+  const auto add = [&](Nanos time, StackId stack) {
+    thread.samples.push_back({.micros = time / kMicrosecond, .stack = stack});
+  };
+  // The last sample has had its weight at `drawnUntil`, and would go on being drawn until `next`.
+  Nanos drawnUntil = source.start;
+  Nanos weight = 0;
+  const auto idleUntil = [&](Nanos next) {
+    const Nanos rest = next - drawnUntil;
+    if (!thread.samples.empty() && rest >= kMicrosecond && rest > weight / kSliversPerSample &&
+        profile_->tables.stateOf(thread.samples.back().stack) != State::Idle)
+      add(drawnUntil, StackId::Root);
+    drawnUntil = std::max(drawnUntil, next);
+  };
+
+  thread.samples.reserve(source.size());
+  for (size_t row = 0; row < source.size(); ++row) {
+    if (profile_->hasTimeline)
+      idleUntil(source.timestamps[row]);
+    weight = profile_->weights(source)[row] * unit_;
+    const int64_t pieces = splitsRows_ ? std::max<int64_t>(source.countAt(row), 1) : 1;
+    add(drawnUntil, source.stacks[row]);
+    for (int64_t piece = 1; piece < pieces; ++piece)
+      add(drawnUntil + weight / pieces * piece, source.stacks[row]);
+    drawnUntil += weight;
+  }
+  if (profile_->hasTimeline)
+    idleUntil(source.end);
+  thread.startMicros = source.start / kMicrosecond;
+  thread.endMicros = drawnUntil / kMicrosecond;
+}
+
+} // namespace jsprof

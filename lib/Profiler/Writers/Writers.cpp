@@ -1,0 +1,123 @@
+#include "Profiler/Writers/Writers.h"
+
+#include "Aggregated.h"
+#include "Profiler/Support/OutputFile.h"
+#include "Profiler/Writers/ChromeTraceSerializer.h"
+
+#include <memory>
+
+namespace jsprof {
+namespace {
+
+Error htmlIsElsewhere() {
+  return {"the html format is not part of the recorder",
+          "save the profile in another format, then run jsprof convert FILE -o FILE.html"};
+}
+
+Expected<Format> formatFor(const std::string &path, const WriteOptions &options) {
+  return options.format ? *options.format : formatOfPath(path);
+}
+
+Producer buffered(std::function<void(OutputStream &)> write) {
+  return [write = std::move(write)](const Sink &sink) {
+    OutputStream out(sink);
+    write(out);
+    return out.flush();
+  };
+}
+
+Producer chromeFile(std::shared_ptr<const ChromeTraceFormat> trace, Format format, size_t thread) {
+  return buffered([trace = std::move(trace), format, thread](OutputStream &out) {
+    JSONWriter json(out);
+    if (format == Format::CPUProfile)
+      serializeAsProfilerProfile(json, *trace, thread);
+    else if (format == Format::Trace)
+      ChromeTraceSerializer(*trace).serialize(json);
+    else
+      ChromeTraceSerializer(*trace).serializeAsHermes(json);
+    out << '\n';
+  });
+}
+
+size_t fileCount(const Profile &profile, Format format) {
+  return format == Format::CPUProfile ? std::max<size_t>(profile.threads.size(), 1) : 1;
+}
+
+/// The contents of each file that a profile takes in a format.
+Expected<std::vector<Producer>> filesOf(const Profile &profile, Format format, bool keepIdle) {
+  if (format == Format::HTML)
+    return htmlIsElsewhere();
+  if (format == Format::Pprof)
+    return std::vector{gzipped(
+        buffered([&profile, keepIdle](OutputStream &out) { writePprof(out, profile, keepIdle); }))};
+  if (format == Format::Collapsed)
+    return std::vector{buffered([&profile](OutputStream &out) { writeCollapsed(out, profile); })};
+
+  Expected<ChromeTraceFormat> created = ChromeTraceFormat::create(profile);
+  if (!created)
+    return created.error();
+  const auto trace = std::make_shared<const ChromeTraceFormat>(std::move(*created));
+  std::vector<Producer> files;
+  for (size_t thread = 0; thread < fileCount(profile, format); ++thread)
+    files.push_back(chromeFile(trace, format, thread));
+  return files;
+}
+
+/// `app.cpuprofile.gz` and 2 give `app.thread2.cpuprofile.gz`.
+std::string siblingOf(std::string path, size_t number) {
+  const size_t nameStart = path.rfind('/') + 1;
+  const size_t nameEnd = path.size() - (path.ends_with(".gz") ? 3 : 0);
+  const size_t dot = std::string_view(path).substr(0, nameEnd).rfind('.');
+  const bool hasExtension = dot != std::string::npos && dot > nameStart;
+  return path.insert(hasExtension ? dot : nameEnd, ".thread" + std::to_string(number));
+}
+
+} // namespace
+
+Status write(const Profile &profile, const Sink &sink, const WriteOptions &options) {
+  const Expected<std::vector<Producer>> files =
+      filesOf(profile, options.format.value_or(Format::CPUProfile), options.keepIdle);
+  return files ? files->front()(sink) : files.error();
+}
+
+std::vector<std::string> pathsToSave(const Profile &profile, const std::string &path,
+                                     const WriteOptions &options) {
+  std::vector<std::string> paths{path};
+  if (const Expected<Format> format = formatFor(path, options); format && !isStream(path))
+    while (paths.size() < fileCount(profile, *format))
+      paths.push_back(siblingOf(path, paths.size() + 1));
+  return paths;
+}
+
+Expected<std::vector<std::string>> save(const Profile &profile, const std::string &path,
+                                        const WriteOptions &options) {
+  const Expected<Format> format = formatFor(path, options);
+  if (!format)
+    return format.error();
+  const Expected<std::vector<Producer>> files = filesOf(profile, *format, options.keepIdle);
+  if (!files)
+    return Error{"cannot write " + path + ": " + files.error().message, files.error().hint};
+
+  std::vector<std::string> paths = pathsToSave(profile, path, options);
+  for (size_t at = 0; at < paths.size(); ++at) {
+    const Producer &file = (*files)[at];
+    const bool isCompressed = *format == Format::Pprof;
+    if (Status saved = writeFile(paths[at], isCompressed ? file : compressedAsNamed(path, file));
+        !saved)
+      return saved.error();
+  }
+  if (paths.size() < files->size())
+    return Error{path + " got only the first of " + std::to_string(files->size()) +
+                     " threads, since a cpuprofile holds one",
+                 "use the trace format, which holds them all"};
+  return paths;
+}
+
+Status checkSavable(const std::string &path, const WriteOptions &options) {
+  const Expected<Format> format = formatFor(path, options);
+  if (!format)
+    return format.error();
+  return *format == Format::HTML ? htmlIsElsewhere() : checkWritable(path);
+}
+
+} // namespace jsprof
