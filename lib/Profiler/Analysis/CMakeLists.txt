@@ -1,3 +1,5 @@
 jsprof_add_library(Analysis
-  SOURCES Filter.cpp Names.cpp Pattern.cpp
-  PUBLIC Profiler::Model)
+  SOURCES CallTree.cpp Classes.cpp Filter.cpp Functions.cpp Groups.cpp Lines.cpp Names.cpp
+    Pattern.cpp Report.cpp Stretches.cpp Weight.cpp
+  PUBLIC Profiler::Model
+  PRIVATE LLVM::Support)

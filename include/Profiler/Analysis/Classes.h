@@ -1,0 +1,33 @@
+#pragma once
+
+#include "Profiler/Model/Tables.h"
+
+#include <string>
+#include <string_view>
+
+namespace jsprof {
+
+/// Whose code a function is.
+enum class Category : uint8_t {
+  App,
+  /// Under `node_modules`, or on a source map's ignore list.
+  Dependency,
+  /// The platform's own JavaScript, and the special frames.
+  Runtime,
+  Native,
+};
+
+struct Origin {
+  Category category = Category::App;
+  /// A dependency's package, such as `@babel/core`. Empty when its path names none.
+  std::string package = {};
+};
+
+Origin originOf(const Tables &tables, FunctionId function);
+
+/// `app`, `dependency`, `runtime` or `native`.
+std::string_view nameOf(Category category);
+/// `function`, `builtin`, `host`, `eval`, `regexp`, `wasm`, `collector` and so on.
+std::string_view nameOf(FunctionKind kind);
+
+} // namespace jsprof

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "Profiler/Analysis/Functions.h"
+#include "Profiler/Analysis/Groups.h"
+#include "Profiler/Analysis/Lines.h"
+#include "Profiler/Analysis/Stretches.h"
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace jsprof {
+
+struct ReportOptions {
+  /// The most rows of each list. When absent, each has a length that suits a screen.
+  std::optional<size_t> top = {};
+  Grouping grouping = {};
+  /// Asks for the callers and callees of the functions with this name.
+  std::optional<std::string> function = {};
+  /// Asks for the lines of those functions, or else of the hottest.
+  bool lines = false;
+  SourceLookup sources = nullptr;
+};
+
+/// Everything that is said about one profile, before it is put in any format.
+struct Report {
+  /// The profile must outlive the report.
+  static Expected<Report> create(const Profile &profile, ReportOptions options = {});
+
+  /// The limit on a list of functions or groups for people to read.
+  size_t rows() const;
+
+  const Profile &profile;
+  ReportOptions options;
+  /// Every function that is in a sample, in no particular order.
+  std::vector<FunctionCost> functions = {};
+  StateSplit states = {};
+  std::vector<Group> categories = {};
+  std::vector<Path> paths = {};
+  std::vector<Stretch> stretches = {};
+
+  /// Each of these is empty unless the options ask for it. `groups` has every group.
+  std::vector<Group> groups = {};
+  std::vector<Neighbours> neighbours = {};
+  std::vector<Listing> listings = {};
+};
+
+/// Thread::losses, added up over the threads, without the reasons that never occurred.
+std::map<std::string, uint64_t> lossesOf(const Profile &profile);
+
+} // namespace jsprof

@@ -1,0 +1,148 @@
+#include "Profiler/Analysis/Functions.h"
+
+#include "Profiler/Analysis/Names.h"
+#include "Profiler/Analysis/Ranking.h"
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include <tuple>
+
+namespace jsprof {
+namespace {
+
+using CallTotals = llvm::DenseMap<uint32_t, CallTree::Total>;
+
+std::vector<Call> heaviestCalls(const CallTotals &totals, size_t limit) {
+  std::vector<Call> calls;
+  for (const auto &[function, total] : totals)
+    calls.push_back({FunctionId{function}, total.weight()});
+  keepGreatest(calls, limit,
+               [](const Call &call) { return std::pair(call.weight, ~indexOf(call.function)); });
+  return calls;
+}
+
+Path pathTo(const CallTree &tree, uint32_t leaf, uint32_t depth) {
+  Path path{.depth = depth, .weight = tree.self(leaf)};
+  for (uint32_t node = leaf;
+       node != CallTree::kRoot && path.functions.size() < Path::kMostFunctions;
+       node = tree.parent(node))
+    path.functions.push_back(FunctionId{tree.key(node)});
+  return path;
+}
+
+std::string suggestNames(const Tables &tables, std::vector<FunctionCost> functions,
+                         llvm::StringRef wanted) {
+  constexpr size_t kSuggestions = 5;
+  constexpr unsigned kTypingErrors = 2;
+  llvm::SetVector<llvm::StringRef> names;
+  for (const FunctionCost &entry : hottest(std::move(functions), kAllRows, &Cost::total)) {
+    const llvm::StringRef name = displayName(tables, entry.function);
+    if (names.size() < kSuggestions &&
+        (name.contains_insensitive(wanted) ||
+         name.edit_distance(wanted, true, kTypingErrors) <= kTypingErrors))
+      names.insert(name);
+  }
+  return names.empty() ? "leave out --function to see the hottest functions"
+                       : "similar names: " + llvm::join(names, ", ");
+}
+
+} // namespace
+
+std::vector<FunctionCost> functionCosts(const CallTree &tree) {
+  const std::vector<Cost> costs = tree.costs();
+  std::vector<FunctionCost> functions;
+  functions.reserve(costs.size());
+  for (uint32_t function = 0; function < costs.size(); ++function)
+    if (costs[function] != Cost())
+      functions.push_back({FunctionId{function}, costs[function]});
+  return functions;
+}
+
+std::vector<FunctionCost> hottest(std::vector<FunctionCost> functions, size_t limit,
+                                  Weight Cost::*measure) {
+  keepGreatest(functions, limit, [measure](const FunctionCost &entry) {
+    return std::tuple((entry.cost.*measure).value, entry.cost.total.value,
+                      ~indexOf(entry.function));
+  });
+  return functions;
+}
+
+bool isIdle(const Tables &tables, FunctionId function) {
+  return tables[function].kind == FunctionKind::Idle;
+}
+
+std::vector<uint8_t> idleStacks(const Tables &tables) {
+  std::vector<uint8_t> idle(tables.stackCount());
+  for (uint32_t stack = 1; stack < idle.size(); ++stack)
+    idle[stack] = isIdle(tables, tables.leafOf(StackId{stack})) ? 1 : 0;
+  return idle;
+}
+
+StateSplit::StateSplit(const Tables &tables, const std::vector<FunctionCost> &functions) {
+  for (const auto &[function, cost] : functions) {
+    weights_[static_cast<size_t>(stateOf(tables[function].kind))] += cost.self;
+    total_ += cost.self;
+  }
+}
+
+std::vector<Path> hottestPaths(const Tables &tables, const CallTree &tree, size_t limit) {
+  std::vector<uint32_t> depths(tree.size());
+  std::vector<uint32_t> leaves;
+  for (uint32_t node = CallTree::kRoot + 1; node < tree.size(); ++node) {
+    depths[node] = depths[tree.parent(node)] + 1;
+    if (tree.self(node).value != 0 && !isIdle(tables, FunctionId{tree.key(node)}))
+      leaves.push_back(node);
+  }
+  keepGreatest(leaves, limit, [&](uint32_t node) { return std::pair(tree.self(node).value, node); });
+
+  std::vector<Path> paths;
+  paths.reserve(leaves.size());
+  for (const uint32_t leaf : leaves)
+    paths.push_back(pathTo(tree, leaf, depths[leaf]));
+  return paths;
+}
+
+std::vector<Neighbours> neighboursOf(const CallTree &tree,
+                                     const std::vector<FunctionCost> &subjects, size_t limit) {
+  struct Calls {
+    CallTotals in, out;
+  };
+  llvm::DenseMap<uint32_t, Calls> calls;
+  for (const FunctionCost &subject : subjects)
+    calls.try_emplace(indexOf(subject.function));
+
+  for (uint32_t node = CallTree::kRoot + 1; node < tree.size(); ++node) {
+    if (tree.parent(node) == CallTree::kRoot)
+      continue;
+    const uint32_t caller = tree.key(tree.parent(node));
+    const uint32_t callee = tree.key(node);
+    if (const auto found = calls.find(callee); found != calls.end())
+      found->second.in[caller].add(tree, node);
+    if (const auto found = calls.find(caller); found != calls.end())
+      found->second.out[callee].add(tree, node);
+  }
+
+  std::vector<Neighbours> neighbours;
+  for (const FunctionCost &subject : subjects) {
+    const Calls &totals = calls[indexOf(subject.function)];
+    neighbours.push_back(
+        {subject, heaviestCalls(totals.in, limit), heaviestCalls(totals.out, limit)});
+  }
+  return neighbours;
+}
+
+Expected<std::vector<FunctionCost>>
+functionsNamed(const Tables &tables, std::vector<FunctionCost> functions, std::string_view name) {
+  const auto differs = [&](const FunctionCost &entry) {
+    return displayName(tables, entry.function) != name;
+  };
+  if (std::all_of(functions.begin(), functions.end(), differs))
+    return Error{"no sample has a function called '" + std::string(name) + "'",
+                 suggestNames(tables, std::move(functions), name)};
+  std::erase_if(functions, differs);
+  return functions;
+}
+
+} // namespace jsprof

@@ -1,0 +1,156 @@
+#include "Profiler/Analysis/Groups.h"
+
+#include "Profiler/Analysis/Classes.h"
+#include "Profiler/Analysis/Functions.h"
+#include "Profiler/Analysis/Names.h"
+#include "Profiler/Analysis/Ranking.h"
+
+#include <llvm/ADT/StringMap.h>
+
+#include <array>
+
+namespace jsprof {
+namespace {
+
+using Kind = Grouping::Kind;
+
+constexpr std::array<std::string_view, 7> kKindNames{"function", "file",   "package", "category",
+                                                     "state",    "thread", "label:"};
+
+/// Numbers groups by name, in order of arrival.
+class GroupList {
+public:
+  uint32_t indexOf(llvm::StringRef name) {
+    const auto [entry, isNew] = indices_.try_emplace(name, groups.size());
+    if (isNew)
+      groups.push_back({name.str()});
+    return entry->second;
+  }
+
+  std::vector<Group> groups;
+
+private:
+  llvm::StringMap<uint32_t> indices_;
+};
+
+std::string groupOf(const Tables &tables, FunctionId function, Kind kind) {
+  const StringId script = tables[function].definition.script;
+  if (kind == Kind::Function)
+    return std::string(displayName(tables, function));
+  if (kind == Kind::File && script != StringId::Empty)
+    return std::string(tables[script]);
+  const Origin origin = originOf(tables, function);
+  std::string category(nameOf(origin.category));
+  if (kind == Kind::Category)
+    return category;
+  return origin.package.empty() ? '(' + category + ')' : origin.package;
+}
+
+std::vector<Group> byFrame(const Tables &tables, const CallTree &tree, Kind kind) {
+  GroupList list;
+  // Idle functions get a group that no name can equal, and that is left empty.
+  list.groups.emplace_back();
+  Partition functions{std::vector<uint32_t>(tables.functionCount())};
+  for (uint32_t id = 0; id < tables.functionCount(); ++id)
+    if (!isIdle(tables, FunctionId{id}))
+      functions.classOf[id] = list.indexOf(groupOf(tables, FunctionId{id}, kind));
+  functions.size = static_cast<uint32_t>(list.groups.size());
+
+  const std::vector<Cost> costs = tree.costs(functions);
+  for (size_t group = 1; group < costs.size(); ++group)
+    list.groups[group].cost = costs[group];
+  return std::move(list.groups);
+}
+
+std::vector<Group> byState(const Tables &tables, const CallTree &tree) {
+  const StateSplit split(tables, functionCosts(tree));
+  std::vector<Group> groups;
+  groups.reserve(StateSplit::kStates.size());
+  for (const State state : StateSplit::kStates)
+    groups.push_back({std::string(nameOf(state)), {split[state], split[state]}});
+  return groups;
+}
+
+/// Adds each busy sample to `groups[groupOf(thread, row)]`.
+template <typename GroupOf>
+std::vector<Group> bySample(const Profile &profile, std::vector<Group> groups, GroupOf groupOf) {
+  const std::vector<uint8_t> idle = idleStacks(profile.tables);
+  for (const Thread &thread : profile.threads)
+    for (size_t row = 0; row < thread.size(); ++row)
+      if (idle[indexOf(thread.stacks[row])] == 0)
+        groups[groupOf(thread, row)].cost.self += weightAt(profile, thread, row);
+  for (Group &group : groups)
+    group.cost.total = group.cost.self;
+  return groups;
+}
+
+std::vector<Group> byThread(const Profile &profile) {
+  std::vector<Group> groups;
+  groups.reserve(profile.threads.size());
+  for (const Thread &thread : profile.threads)
+    groups.push_back({threadTitle(thread)});
+  return bySample(profile, std::move(groups),
+                  [&](const Thread &thread, size_t) { return &thread - profile.threads.data(); });
+}
+
+/// pprof allows a key several values.
+std::string valuesOf(const Tables &tables, LabelSetId set, std::string_view key) {
+  std::optional<std::string> values;
+  for (const StoredLabel &label : tables[set])
+    if (tables[label.key] == key)
+      values = (values ? *values + ", " : "") + labelValue(tables, label);
+  return values.value_or("(no label)");
+}
+
+std::vector<Group> byLabel(const Profile &profile, std::string_view key) {
+  GroupList list;
+  std::vector<uint32_t> groupOfSet(profile.tables.labelSetCount());
+  for (uint32_t set = 0; set < groupOfSet.size(); ++set)
+    groupOfSet[set] = list.indexOf(valuesOf(profile.tables, LabelSetId{set}, key));
+  return bySample(profile, std::move(list.groups), [&](const Thread &thread, size_t row) {
+    return groupOfSet[indexOf(thread.labelsAt(row))];
+  });
+}
+
+std::vector<Group> allGroups(const Profile &profile, const CallTree &tree,
+                             const Grouping &grouping) {
+  switch (grouping.kind) {
+  case Kind::State:
+    return byState(profile.tables, tree);
+  case Kind::Thread:
+    return byThread(profile);
+  case Kind::Label:
+    return byLabel(profile, grouping.labelKey);
+  default:
+    return byFrame(profile.tables, tree, grouping.kind);
+  }
+}
+
+} // namespace
+
+Expected<Grouping> Grouping::parse(std::string_view text) {
+  const std::string_view label = kKindNames.back();
+  if (text.starts_with(label) && text != label)
+    return Grouping{Kind::Label, std::string(text.substr(label.size()))};
+  for (size_t kind = 0; kKindNames.at(kind) != label; ++kind)
+    if (text == kKindNames.at(kind))
+      return Grouping{static_cast<Kind>(kind)};
+  return Error{"cannot group by '" + std::string(text) + "'",
+               "use function, file, package, category, state, thread or label:KEY"};
+}
+
+std::string Grouping::name() const {
+  return std::string(kKindNames.at(static_cast<size_t>(kind))) + labelKey;
+}
+
+std::vector<Group> groupCosts(const Profile &profile, const CallTree &tree,
+                              const Grouping &grouping, size_t limit) {
+  std::vector<Group> groups = allGroups(profile, tree, grouping);
+  std::erase_if(groups, [](const Group &group) { return group.cost == Cost(); });
+  keepGreatest(groups, limit, [](const Group &group) {
+    return std::tie(group.cost.self.value, group.cost.total.value, group.name);
+  });
+  return groups;
+}
+
+} // namespace jsprof

@@ -1,0 +1,115 @@
+#include "Profiler/Analysis/Lines.h"
+
+#include <llvm/ADT/DenseMap.h>
+
+#include <map>
+
+namespace jsprof {
+namespace {
+
+/// A listing's index and a line's number.
+using LineKey = std::pair<uint32_t, uint32_t>;
+
+/// Fills in the sampled lines of each listing.
+void addCosts(const Profile &profile, std::vector<Listing> &listings) {
+  llvm::DenseMap<uint32_t, uint32_t> listingOf;
+  for (uint32_t index = 0; index < listings.size(); ++index)
+    listingOf[indexOf(listings[index].subject.function)] = index;
+
+  // Class 0 takes the frames of every other function.
+  std::map<LineKey, uint32_t> classes;
+  Partition frames = framesByFunction(profile.tables);
+  for (uint32_t frame = 0; frame < frames.classOf.size(); ++frame) {
+    const auto listing = listingOf.find(std::exchange(frames.classOf[frame], 0));
+    if (listing != listingOf.end()) {
+      const LineKey line{listing->second, profile.tables[FrameId{frame}].position.line};
+      frames.classOf[frame] = classes.try_emplace(line, classes.size() + 1).first->second;
+    }
+  }
+  frames.size = static_cast<uint32_t>(classes.size() + 1);
+
+  const std::vector<Cost> costs = CallTree(profile, frames).costs();
+  for (const auto &[line, index] : classes)
+    if (costs[index] != Cost())
+      listings[line.first].lines.push_back({line.second, costs[index]});
+}
+
+std::vector<std::string_view> splitLines(std::string_view text) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  if (text.starts_with(kByteOrderMark))
+    text.remove_prefix(kByteOrderMark.size());
+  std::vector<std::string_view> lines;
+  while (!text.empty()) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    lines.push_back(line.substr(0, line.size() - (line.ends_with('\r') ? 1 : 0)));
+  }
+  return lines;
+}
+
+/// A minified script is one line of megabytes. Of that, this gives a part from byte `from` on.
+std::string excerpt(std::string_view line, size_t from) {
+  constexpr size_t kLongest = 160;
+  if (line.size() <= kLongest)
+    return std::string(line);
+  const auto boundary = [&](size_t offset) {
+    while (offset < line.size() && (line[offset] & 0xC0) == 0x80)
+      ++offset;
+    return std::min(offset, line.size());
+  };
+  const size_t start = boundary(from);
+  const size_t end = boundary(start + kLongest);
+  return (start > 0 ? "…" : "") + std::string(line.substr(start, end - start)) +
+         (end < line.size() ? "…" : "");
+}
+
+void addText(Listing &listing, Position start, const std::vector<std::string_view> &source) {
+  std::map<uint32_t, SourceLine> lines;
+  const auto addContext = [&](uint32_t number) {
+    if (number >= std::max(start.line, 1U) && number <= source.size())
+      lines.try_emplace(number, SourceLine{number});
+  };
+  addContext(start.line);
+  for (const SourceLine &line : listing.lines) {
+    lines[line.number] = line;
+    if (line.number != 0) {
+      addContext(line.number - 1);
+      addContext(line.number + 1);
+    }
+  }
+
+  listing.lines.clear();
+  for (auto &[number, line] : lines) {
+    const size_t from = number == start.line && start.column > 0 ? start.column - 1 : 0;
+    if (number != 0 && number <= source.size())
+      line.text = excerpt(source[number - 1], from);
+    listing.lines.push_back(std::move(line));
+  }
+}
+
+} // namespace
+
+std::vector<Listing> listLines(const Profile &profile, const std::vector<FunctionCost> &subjects,
+                               const SourceLookup &sources) {
+  std::vector<Listing> listings;
+  listings.reserve(subjects.size());
+  for (const FunctionCost &subject : subjects)
+    listings.push_back({subject});
+  addCosts(profile, listings);
+
+  std::map<StringId, std::vector<Listing *>> byScript;
+  for (Listing &listing : listings)
+    byScript[profile.tables[listing.subject.function].definition.script].push_back(&listing);
+  for (const auto &[script, members] : byScript) {
+    const std::optional<std::string_view> text =
+        sources && script != StringId::Empty ? sources(profile.tables[script]) : std::nullopt;
+    if (!text)
+      continue;
+    const std::vector<std::string_view> source = splitLines(*text);
+    for (Listing *listing : members)
+      addText(*listing, profile.tables[listing->subject.function].definition.position, source);
+  }
+  return listings;
+}
+
+} // namespace jsprof

@@ -1,0 +1,63 @@
+#include "Profiler/Analysis/Report.h"
+
+#include "Profiler/Analysis/Ranking.h"
+
+namespace jsprof {
+namespace {
+
+constexpr size_t kLongList = 15;
+/// For lists whose entries take more room or more thought.
+constexpr size_t kShortList = 5;
+
+std::vector<FunctionCost> hottestWithSource(const Report &report, size_t limit) {
+  std::vector<FunctionCost> functions = report.functions;
+  std::erase_if(functions, [&](const FunctionCost &entry) {
+    const Function &function = report.profile.tables[entry.function];
+    return entry.cost.self.isEmpty() || stateOf(function.kind) != State::JS ||
+           function.kind == FunctionKind::Truncated;
+  });
+  return hottest(std::move(functions), limit);
+}
+
+} // namespace
+
+Expected<Report> Report::create(const Profile &profile, ReportOptions reportOptions) {
+  Report report{profile, std::move(reportOptions)};
+  const ReportOptions &options = report.options;
+  const size_t few = options.top.value_or(kShortList);
+  const CallTree tree(profile);
+
+  report.functions = functionCosts(tree);
+  report.states = StateSplit(profile.tables, report.functions);
+  report.categories = groupCosts(profile, tree, {Grouping::Kind::Category}, kAllRows);
+  report.paths = hottestPaths(profile.tables, tree, few);
+  report.stretches = longestStretches(profile, tree, few);
+  if (options.grouping.kind != Grouping::Kind::Function)
+    report.groups = groupCosts(profile, tree, options.grouping, kAllRows);
+
+  std::vector<FunctionCost> subjects;
+  if (options.function) {
+    auto named = functionsNamed(profile.tables, report.functions, *options.function);
+    if (!named)
+      return named.error();
+    subjects = hottest(*std::move(named), report.rows(), &Cost::total);
+    report.neighbours = neighboursOf(tree, subjects, options.top.value_or(kAllRows));
+  }
+  if (options.lines)
+    report.listings = listLines(
+        profile, options.function ? subjects : hottestWithSource(report, few), options.sources);
+  return report;
+}
+
+size_t Report::rows() const { return options.top.value_or(kLongList); }
+
+std::map<std::string, uint64_t> lossesOf(const Profile &profile) {
+  std::map<std::string, uint64_t> losses;
+  for (const Thread &thread : profile.threads)
+    for (const auto &[reason, count] : thread.losses)
+      if (count != 0)
+        losses[reason] += count;
+  return losses;
+}
+
+} // namespace jsprof
