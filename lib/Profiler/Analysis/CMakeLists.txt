@@ -1,5 +1,5 @@
 jsprof_add_library(Analysis
-  SOURCES CallTree.cpp Classes.cpp Filter.cpp Functions.cpp Groups.cpp Lines.cpp Names.cpp
-    Pattern.cpp Report.cpp Stretches.cpp Weight.cpp
+  SOURCES CallTree.cpp Classes.cpp Diff.cpp Filter.cpp Functions.cpp Groups.cpp Lines.cpp
+    Matching.cpp Names.cpp Pattern.cpp Report.cpp Stretches.cpp Weight.cpp
   PUBLIC Profiler::Model
   PRIVATE LLVM::Support)

@@ -52,10 +52,13 @@ std::string suggestNames(const Tables &tables, std::vector<FunctionCost> functio
 
 std::vector<FunctionCost> functionCosts(const CallTree &tree) {
   const std::vector<Cost> costs = tree.costs();
+  std::vector<bool> sampled(costs.size());
+  for (uint32_t node = CallTree::kRoot + 1; node < tree.size(); ++node)
+    sampled[tree.key(node)] = true;
   std::vector<FunctionCost> functions;
   functions.reserve(costs.size());
   for (uint32_t function = 0; function < costs.size(); ++function)
-    if (costs[function] != Cost())
+    if (sampled[function])
       functions.push_back({FunctionId{function}, costs[function]});
   return functions;
 }

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "Profiler/Analysis/Functions.h"
+
+#include <array>
+#include <optional>
+#include <vector>
+
+namespace jsprof {
+
+/// One quantity in two profiles.
+struct Change {
+  int64_t before = 0;
+  int64_t after = 0;
+  /// The largest difference that chance explains: three standard deviations of sampling error.
+  double noise = 0;
+
+  int64_t delta() const { return after - before; }
+  /// Absent when there was nothing before.
+  std::optional<double> percent() const;
+  bool isSignificant() const;
+  /// Whether it grew by more than `limit` percent, and beyond noise.
+  bool grewAbove(double limit) const;
+};
+
+struct FunctionChange {
+  /// The function as the later profile has it or, if it is gone, as the earlier one does.
+  const Tables *tables = nullptr;
+  FunctionId function = {};
+  Change self = {};
+  Change total = {};
+};
+
+/// What changed between two profiles.
+struct Diff {
+  struct Side {
+    const Profile &profile;
+    /// Its keys are FunctionIds.
+    CallTree tree;
+    /// Takes those keys to indices into `functions`.
+    Partition rows = {};
+  };
+
+  /// The profiles must have been through makeComparable(), and must outlive the diff.
+  Diff(const Profile &earlier, const Profile &later);
+
+  /// The functions whose self weight changed the most, either way. Significant changes come first.
+  std::vector<const FunctionChange *> largestChanges(size_t limit) const;
+  const ValueType &valueType() const;
+
+  Side before;
+  Side after;
+  /// Everything but idle.
+  Change busy;
+  /// In the order of StateSplit::kStates.
+  std::array<Change, StateSplit::kStates.size()> states;
+  std::vector<FunctionChange> functions;
+};
+
+/// Gives two profiles default values that measure the same thing. Fails when they have none.
+Status makeComparable(Profile &before, Profile &after);
+
+} // namespace jsprof

@@ -1,0 +1,141 @@
+#include "Profiler/Analysis/Diff.h"
+
+#include "Matching.h"
+#include "Profiler/Analysis/Ranking.h"
+
+#include <cmath>
+#include <tuple>
+
+namespace jsprof {
+namespace {
+
+/// A diff compares hundreds of functions. At two deviations, one in twenty would be a false alarm.
+constexpr double kDeviations = 3;
+
+/// The variance of a sum of busy samples, for each unit of that sum.
+///
+/// Samples fall on a piece of code like a Poisson process, so their sum has a variance of Σw². With
+/// even samples this is the interval; uneven ones, as on a loaded machine, make it larger.
+double variancePerUnit(const Profile &profile) {
+  const std::vector<uint8_t> idle = idleStacks(profile.tables);
+  double sum = 0;
+  double squares = 0;
+  for (const Thread &thread : profile.threads)
+    for (size_t row = 0; row < thread.size(); ++row)
+      if (idle[indexOf(thread.stacks[row])] == 0) {
+        const auto [value, samples] = weightAt(profile, thread, row);
+        const double size = std::abs(static_cast<double>(value));
+        sum += size;
+        squares += size * size / static_cast<double>(std::max<int64_t>(samples, 1));
+      }
+  return sum > 0 ? squares / sum : 0;
+}
+
+struct NoiseModel {
+  double before, after;
+
+  Change compare(Weight from, Weight to) const {
+    const double variance = before * std::abs(static_cast<double>(from.value)) +
+                            after * std::abs(static_cast<double>(to.value));
+    return {from.value, to.value, kDeviations * std::sqrt(variance)};
+  }
+};
+
+/// Names each row after the heaviest of its functions on this side, if it has any.
+void nameRows(std::vector<FunctionChange> &rows, const Diff::Side &side,
+              const std::vector<FunctionCost> &functions) {
+  std::vector<int64_t> heaviest(rows.size(), INT64_MIN);
+  for (const auto &[function, cost] : functions) {
+    const uint32_t row = side.rows.classOf[indexOf(function)];
+    if (cost.self.value > heaviest[row]) {
+      heaviest[row] = cost.self.value;
+      rows[row].tables = &side.profile.tables;
+      rows[row].function = function;
+    }
+  }
+}
+
+const ValueType &defaultType(const Profile &profile) {
+  return profile.valueTypes[profile.defaultValue];
+}
+
+/// Makes `type` the default value, if the profile has it or can count it.
+bool measure(Profile &profile, const ValueType &type) {
+  if (type == ValueType::count() && !profile.findValue(type)) {
+    profile.valueTypes.push_back(type);
+    for (Thread &thread : profile.threads)
+      thread.values.push_back(thread.counts.empty() ? std::vector<int64_t>(thread.size(), 1)
+                                                    : thread.counts);
+  }
+  const std::optional<size_t> column = profile.findValue(type);
+  profile.defaultValue = column.value_or(profile.defaultValue);
+  return column.has_value();
+}
+
+} // namespace
+
+std::optional<double> Change::percent() const {
+  if (before == 0)
+    return std::nullopt;
+  return 100 * static_cast<double>(delta()) / std::abs(static_cast<double>(before));
+}
+
+bool Change::isSignificant() const { return std::abs(static_cast<double>(delta())) > noise; }
+
+bool Change::grewAbove(double limit) const {
+  return delta() > 0 && isSignificant() && percent().value_or(INFINITY) > limit;
+}
+
+Diff::Diff(const Profile &earlier, const Profile &later)
+    : before{earlier, CallTree(earlier)}, after{later, CallTree(later)} {
+  const NoiseModel noise{variancePerUnit(earlier), variancePerUnit(later)};
+  const std::vector<FunctionCost> functionsBefore = functionCosts(before.tree);
+  const std::vector<FunctionCost> functionsAfter = functionCosts(after.tree);
+
+  const StateSplit statesBefore(earlier.tables, functionsBefore);
+  const StateSplit statesAfter(later.tables, functionsAfter);
+  busy = noise.compare(statesBefore.busy(), statesAfter.busy());
+  for (const State state : StateSplit::kStates)
+    states.at(static_cast<size_t>(state)) = noise.compare(statesBefore[state], statesAfter[state]);
+
+  auto rows = matchFunctions({earlier.tables, functionsBefore}, {later.tables, functionsAfter});
+  before.rows = std::move(rows[0]);
+  after.rows = std::move(rows[1]);
+  const std::vector<Cost> from = before.tree.costs(before.rows);
+  const std::vector<Cost> to = after.tree.costs(after.rows);
+  functions.reserve(from.size());
+  for (size_t row = 0; row < from.size(); ++row)
+    functions.push_back({.self = noise.compare(from[row].self, to[row].self),
+                         .total = noise.compare(from[row].total, to[row].total)});
+  nameRows(functions, before, functionsBefore);
+  nameRows(functions, after, functionsAfter);
+}
+
+std::vector<const FunctionChange *> Diff::largestChanges(size_t limit) const {
+  std::vector<const FunctionChange *> changes;
+  changes.reserve(functions.size());
+  for (const FunctionChange &change : functions)
+    changes.push_back(&change);
+  keepGreatest(changes, limit, [](const FunctionChange *change) {
+    return std::tuple(change->self.isSignificant(), std::abs(change->self.delta()),
+                      change->self.after, change);
+  });
+  return changes;
+}
+
+const ValueType &Diff::valueType() const { return defaultType(after.profile); }
+
+Status makeComparable(Profile &before, Profile &after) {
+  const ValueType first = defaultType(before);
+  const ValueType second = defaultType(after);
+  // Counting samples is the last resort, since it takes the two intervals to be the same.
+  const bool preferSecond = first == ValueType::count() && before.findValue(second);
+  if ((!preferSecond && measure(after, first)) || measure(before, second) ||
+      (first.isTime() && second.isTime()))
+    return {};
+  return Error{"the profiles measure different things: " + first.name + " in " + first.unit +
+                   ", and " + second.name + " in " + second.unit,
+               "pick a value that both have with --value"};
+}
+
+} // namespace jsprof

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "Profiler/Analysis/Functions.h"
+
+#include <array>
+#include <span>
+
+namespace jsprof {
+
+/// The functions of one profile that are to be matched.
+struct MatchSide {
+  const Tables &tables;
+  std::span<const FunctionCost> functions;
+};
+
+/// Says which functions of two profiles are the same code, although it may have moved within its
+/// script, the script may have moved, and one format may know less than the other. The partitions
+/// take FunctionIds to classes that the two sides share. Functions that cannot be told apart share
+/// a class, so that they never show as one that vanished and another that appeared.
+std::array<Partition, 2> matchFunctions(const MatchSide &before, const MatchSide &after);
+
+} // namespace jsprof

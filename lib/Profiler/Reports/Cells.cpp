@@ -1,0 +1,181 @@
+#include "Cells.h"
+
+#include "Profiler/Analysis/Names.h"
+#include "Profiler/Analysis/Report.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallString.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/FormatVariadic.h>
+
+#include <array>
+#include <cmath>
+
+namespace jsprof {
+namespace {
+
+/// Three digits, in the largest of `units` that leaves a whole part. Each is `step` of the last.
+std::string formatScaled(int64_t value, double step, std::initializer_list<const char *> units) {
+  auto scaled = static_cast<double>(value);
+  const auto *unit = units.begin();
+  for (; std::abs(scaled) >= 999.5 && unit + 1 != units.end(); ++unit)
+    scaled /= step;
+  const double size = std::abs(scaled);
+  if (unit == units.begin() || size >= 99.95)
+    return formatCount(std::llround(scaled)) + ' ' + *unit;
+  return llvm::formatv(size >= 9.995 ? "{0:f1} {1}" : "{0:f2} {1}", scaled, *unit);
+}
+
+const std::string &currentFolder() {
+  static const std::string folder = [] {
+    llvm::SmallString<256> path;
+    return llvm::sys::fs::current_path(path) ? std::string() : (path + "/").str();
+  }();
+  return folder;
+}
+
+} // namespace
+
+std::string formatCount(int64_t count) { return llvm::formatv("{0:N}", count); }
+
+std::string formatCount(int64_t count, std::string_view noun) {
+  return formatCount(count) + ' ' + std::string(noun) + (count == 1 ? "" : "s");
+}
+
+std::string formatTime(Nanos time) {
+  return time == 0 ? "0 ms" : formatScaled(time, 1000, {"ns", "µs", "ms", "s"});
+}
+
+std::string formatValue(int64_t value, const ValueType &type) {
+  if (type.isTime())
+    return formatTime(value);
+  if (type.unit == "bytes")
+    return formatScaled(value, 1024, {"B", "KiB", "MiB", "GiB", "TiB"});
+  return formatCount(value) + (type.unit == "count" || type.unit.empty() ? "" : ' ' + type.unit);
+}
+
+std::string formatShare(int64_t part, int64_t whole) {
+  if (whole == 0)
+    return "-";
+  return llvm::formatv("{0:f1}%", 100 * static_cast<double>(part) / static_cast<double>(whole));
+}
+
+std::string nounOf(const ValueType &type) {
+  if (type == ValueType::wall())
+    return "time";
+  if (type == ValueType::cpu())
+    return "CPU time";
+  return type == ValueType::count() ? "samples" : type.name;
+}
+
+Style styleOf(Category category) {
+  constexpr std::array kStyles{Style::App, Style::Dependency, Style::Runtime, Style::Native};
+  return kStyles.at(static_cast<size_t>(category));
+}
+
+Style styleOf(State state) {
+  constexpr std::array kStyles{Style::App, Style::Native, Style::Collector, Style::Faint,
+                               Style::Runtime};
+  return kStyles.at(static_cast<size_t>(state));
+}
+
+Cell barCell(int64_t part, int64_t whole, Style style) {
+  constexpr std::array<std::string_view, 8> kEighths{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
+  constexpr double kLength = 32;
+  const double share = whole > 0 ? static_cast<double>(part) / static_cast<double>(whole) : 0;
+  const auto eighths = static_cast<size_t>(std::ceil(std::clamp(share, 0.0, 1.0) * kLength * 8));
+  Cell bar{"", style};
+  for (size_t block = 0; block < eighths / 8; ++block)
+    bar.text += "█";
+  bar.text += kEighths.at(eighths % 8);
+  return bar;
+}
+
+std::string shortName(std::string_view name) {
+  // A regular expression's source or a data: URL can be megabytes long.
+  constexpr size_t kLongest = 400;
+  if (name.size() <= kLongest)
+    return std::string(name);
+  size_t end = kLongest;
+  while (end > 0 && (name[end] & 0xC0) == 0x80)
+    --end;
+  return std::string(name.substr(0, end)) + "…";
+}
+
+std::string shortPath(std::string_view path) {
+  llvm::StringRef rest = path;
+  rest.consume_front("file://");
+  if (currentFolder().size() > 1)
+    rest.consume_front(currentFolder());
+  return shortName(rest);
+}
+
+Cell nameCell(const Tables &tables, FunctionId function) {
+  const bool isCollector = tables[function].kind == FunctionKind::Collector;
+  return {shortName(displayName(tables, function)),
+          isCollector ? Style::Collector : styleOf(originOf(tables, function).category)};
+}
+
+Cell locationCell(const Tables &tables, FunctionId function) {
+  return {shortPath(locationOf(tables, function)), Style::Faint};
+}
+
+void Scale::append(Row &row, Weight weight) const {
+  row.push_back({weight.isEmpty() ? "" : formatValue(weight.value, type)});
+  row.push_back({weight.isEmpty() ? "" : formatShare(weight.value, whole), Style::Faint});
+}
+
+Row Scale::costRow(const Cost &cost) const {
+  Row row;
+  append(row, cost.self);
+  append(row, cost.total);
+  return row;
+}
+
+std::vector<Column> Scale::costColumns(const std::vector<Column> &others) {
+  std::vector<Column> columns = {{"Self"}, {"%"}, {"Total"}, {"%"}};
+  llvm::append_range(columns, others);
+  return columns;
+}
+
+Section functionTable(const Tables &tables, const Scale &scale, std::vector<FunctionCost> functions,
+                      size_t limit, Weight Cost::*measure) {
+  std::erase_if(functions, [&](const FunctionCost &entry) {
+    return (entry.cost.*measure).value == 0 || isIdle(tables, entry.function);
+  });
+  Section table{.columns = Scale::costColumns(
+                    {{"Function", Column::Kind::Code}, {"Location", Column::Kind::Path}})};
+  for (const auto &[function, cost] : hottest(std::move(functions), limit, measure)) {
+    Row &row = table.rows.emplace_back(scale.costRow(cost));
+    row.push_back(nameCell(tables, function));
+    row.push_back(locationCell(tables, function));
+  }
+  return table;
+}
+
+std::string describeExtent(const Profile &profile) {
+  std::vector<std::string> parts;
+  if (const Nanos duration = profile.duration(); duration > 0)
+    parts.push_back(formatTime(duration));
+  parts.push_back(formatCount(profile.sampleCount(), "sample"));
+  if (profile.threads.size() > 1)
+    parts.push_back(formatCount(std::ssize(profile.threads), "thread"));
+  return llvm::join(parts, ", ");
+}
+
+std::vector<Cell> lossNotes(const Profile &profile, std::string_view prefix) {
+  std::vector<std::string> reasons;
+  uint64_t lost = 0;
+  for (const auto &[reason, count] : lossesOf(profile)) {
+    reasons.push_back(llvm::formatv("{0}: {1:N}", reason, count));
+    lost += count;
+  }
+  if (lost == 0)
+    return {};
+  return {{std::string(prefix) + ' ' + formatCount(static_cast<int64_t>(lost), "sample") + " (" +
+               llvm::join(reasons, ", ") + ").",
+           Style::Faint}};
+}
+
+} // namespace jsprof

@@ -1,0 +1,28 @@
+#include "Profiler/Reports/Summary.h"
+
+#include "Cells.h"
+#include "Profiler/Reports/Terminal.h"
+
+#include <unistd.h>
+
+namespace jsprof {
+
+std::string summarize(const Profile &profile, bool colour) {
+  constexpr size_t kRows = 5;
+  const std::vector<FunctionCost> functions = functionCosts(CallTree(profile));
+  const StateSplit states(profile.tables, functions);
+
+  std::string split;
+  for (const State state : StateSplit::kStates)
+    if (!states[state].isEmpty())
+      split += (split.empty() ? ": " : ", ") + std::string(nameOf(state)) + ' ' +
+               formatShare(states[state].value, states.total().value);
+
+  const Scale scale{profile.valueTypes[profile.defaultValue], states.busy().value};
+  Section summary = functionTable(profile.tables, scale, functions, kRows, &Cost::self);
+  summary.heading = describeExtent(profile) + split;
+  summary.notes = lossNotes(profile);
+  return toText({summary}, colour, terminalWidth(STDERR_FILENO));
+}
+
+} // namespace jsprof
