@@ -34,11 +34,15 @@ struct FunctionChange {
 /// What changed between two profiles.
 struct Diff {
   struct Side {
+    explicit Side(const Profile &source);
+
     const Profile &profile;
     /// Its keys are FunctionIds.
     CallTree tree;
     /// Takes those keys to indices into `functions`.
-    Partition rows = {};
+    Partition rows;
+    /// What each unit of a sum adds to the square of Change::noise.
+    double noiseFactor;
   };
 
   /// The profiles must have been through makeComparable(), and must outlive the diff.
@@ -47,6 +51,7 @@ struct Diff {
   /// The functions whose self weight changed the most, either way. Significant changes come first.
   std::vector<const FunctionChange *> largestChanges(size_t limit) const;
   const ValueType &valueType() const;
+  Change compare(Weight from, Weight to) const;
 
   Side before;
   Side after;

@@ -7,7 +7,12 @@
 
 namespace jsprof {
 
+struct Diff;
+
 /// Writes a profile as one HTML page that needs no network.
 Status writeFlameGraph(const Profile &profile, const Sink &sink, std::string_view title = {});
+
+/// The same page for two profiles, coloured by what grew and what shrank.
+Status writeFlameGraph(const Diff &diff, const Sink &sink, std::string_view title = {});
 
 } // namespace jsprof

@@ -31,16 +31,6 @@ double variancePerUnit(const Profile &profile) {
   return sum > 0 ? squares / sum : 0;
 }
 
-struct NoiseModel {
-  double before, after;
-
-  Change compare(Weight from, Weight to) const {
-    const double variance = before * std::abs(static_cast<double>(from.value)) +
-                            after * std::abs(static_cast<double>(to.value));
-    return {from.value, to.value, kDeviations * std::sqrt(variance)};
-  }
-};
-
 /// Names each row after the heaviest of its functions on this side, if it has any.
 void nameRows(std::vector<FunctionChange> &rows, const Diff::Side &side,
               const std::vector<FunctionCost> &functions) {
@@ -86,17 +76,25 @@ bool Change::grewAbove(double limit) const {
   return delta() > 0 && isSignificant() && percent().value_or(INFINITY) > limit;
 }
 
-Diff::Diff(const Profile &earlier, const Profile &later)
-    : before{earlier, CallTree(earlier)}, after{later, CallTree(later)} {
-  const NoiseModel noise{variancePerUnit(earlier), variancePerUnit(later)};
+Diff::Side::Side(const Profile &source)
+    : profile(source), tree(source),
+      noiseFactor(kDeviations * kDeviations * variancePerUnit(source)) {}
+
+Change Diff::compare(Weight from, Weight to) const {
+  const double square = before.noiseFactor * std::abs(static_cast<double>(from.value)) +
+                        after.noiseFactor * std::abs(static_cast<double>(to.value));
+  return {from.value, to.value, std::sqrt(square)};
+}
+
+Diff::Diff(const Profile &earlier, const Profile &later) : before(earlier), after(later) {
   const std::vector<FunctionCost> functionsBefore = functionCosts(before.tree);
   const std::vector<FunctionCost> functionsAfter = functionCosts(after.tree);
 
   const StateSplit statesBefore(earlier.tables, functionsBefore);
   const StateSplit statesAfter(later.tables, functionsAfter);
-  busy = noise.compare(statesBefore.busy(), statesAfter.busy());
+  busy = compare(statesBefore.busy(), statesAfter.busy());
   for (const State state : StateSplit::kStates)
-    states.at(static_cast<size_t>(state)) = noise.compare(statesBefore[state], statesAfter[state]);
+    states.at(static_cast<size_t>(state)) = compare(statesBefore[state], statesAfter[state]);
 
   auto rows = matchFunctions({earlier.tables, functionsBefore}, {later.tables, functionsAfter});
   before.rows = std::move(rows[0]);
@@ -105,8 +103,8 @@ Diff::Diff(const Profile &earlier, const Profile &later)
   const std::vector<Cost> to = after.tree.costs(after.rows);
   functions.reserve(from.size());
   for (size_t row = 0; row < from.size(); ++row)
-    functions.push_back({.self = noise.compare(from[row].self, to[row].self),
-                         .total = noise.compare(from[row].total, to[row].total)});
+    functions.push_back({.self = compare(from[row].self, to[row].self),
+                         .total = compare(from[row].total, to[row].total)});
   nameRows(functions, before, functionsBefore);
   nameRows(functions, after, functionsAfter);
 }

@@ -1,12 +1,13 @@
 #include "Matching.h"
 
 #include "Profiler/Analysis/Names.h"
+#include "Profiler/Model/Conventions.h"
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringRef.h>
-
-#include <tuple>
 
 namespace jsprof {
 namespace {
@@ -88,7 +89,7 @@ std::vector<Entry> sortedEntries(const std::array<MatchSide, 2> &sides) {
       if (!shared[indexOf(script)])
         shared[indexOf(script)] = strings.intern(std::string_view(sharedName(tables[script])));
       entries.push_back({*shared[indexOf(script)],
-                         strings.intern(displayName(tables, entry.function)), side, position,
+                         strings.intern(displayName(tables, entry.function)), side, conventions::withoutAddress(position),
                          entry.function, script});
     }
   }
@@ -116,12 +117,12 @@ std::vector<Namesakes> namesakesOf(std::vector<Entry> &entries) {
 
 /// Forgets the parts of positions that one side does not have. The order stays.
 void blur(const Namesakes &group) {
-  for (uint32_t Position::*part : {&Position::address, &Position::column, &Position::line}) {
-    const auto lacks = [&](const Entry &entry) { return entry.position.*part == Position().*part; };
+  for (uint32_t Position::*part : {&Position::column, &Position::line}) {
+    const auto lacks = [&](const Entry &entry) { return entry.position.*part == 0; };
     if (llvm::all_of(group.before, lacks) || llvm::all_of(group.after, lacks))
       for (const std::span<Entry> side : {group.before, group.after})
         for (Entry &entry : side)
-          entry.position.*part = Position().*part;
+          entry.position.*part = 0;
   }
 }
 
@@ -134,7 +135,6 @@ struct Anchor {
     if (position.line == from.line)
       position.column += to.column - from.column;
     position.line += to.line - from.line;
-    position.address += to.address - from.address;
     return position;
   }
   auto operator<=>(const Anchor &) const = default;

@@ -1,10 +1,12 @@
 #include "Profiler/Analysis/Names.h"
 
+#include "Profiler/Model/Conventions.h"
+
 namespace jsprof {
 
 std::string_view displayName(const Tables &tables, FunctionId function) {
   const StringId name = tables[function].definition.name;
-  return name == StringId::Empty ? "(anonymous)" : tables[name];
+  return name == StringId::Empty ? conventions::kAnonymous : tables[name];
 }
 
 std::string locationOf(const Tables &tables, FunctionId function) {

@@ -1,5 +1,5 @@
 jsprof_add_library(Reports
-  SOURCES Cells.cpp DiffLayout.cpp Markdown.cpp ReportLayout.cpp Reports.cpp Summary.cpp
+  SOURCES Cells.cpp DiffLayout.cpp JSON.cpp Markdown.cpp ReportLayout.cpp Reports.cpp Summary.cpp
     Terminal.cpp Text.cpp
   PUBLIC Profiler::Analysis
-  PRIVATE LLVM::Support)
+  PRIVATE LLVM::Support Profiler::Support)

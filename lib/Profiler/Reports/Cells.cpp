@@ -8,6 +8,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/NativeFormatting.h>
 
 #include <array>
 #include <cmath>
@@ -37,7 +38,12 @@ const std::string &currentFolder() {
 
 } // namespace
 
-std::string formatCount(int64_t count) { return llvm::formatv("{0:N}", count); }
+std::string formatCount(int64_t count) {
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  llvm::write_integer(out, count, 0, llvm::IntegerStyle::Number);
+  return text;
+}
 
 std::string formatCount(int64_t count, std::string_view noun) {
   return formatCount(count) + ' ' + std::string(noun) + (count == 1 ? "" : "s");
@@ -168,7 +174,7 @@ std::vector<Cell> lossNotes(const Profile &profile, std::string_view prefix) {
   std::vector<std::string> reasons;
   uint64_t lost = 0;
   for (const auto &[reason, count] : lossesOf(profile)) {
-    reasons.push_back(llvm::formatv("{0}: {1:N}", reason, count));
+    reasons.push_back(reason + ": " + formatCount(static_cast<int64_t>(count)));
     lost += count;
   }
   if (lost == 0)
