@@ -5,6 +5,7 @@ add_subdirectory(Writers)
 
 if(JSPROF_BUILD_TOOLS)
   add_subdirectory(Input)
+  add_subdirectory(Readers)
   add_subdirectory(Analysis)
   add_subdirectory(FlameGraph)
   add_subdirectory(Reports)

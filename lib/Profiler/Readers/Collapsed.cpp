@@ -1,0 +1,146 @@
+#include "Formats.h"
+
+#include "Functions.h"
+#include "Limits.h"
+#include "ProgressMeter.h"
+
+#include "Profiler/Model/Conventions.h"
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace jsprof::readers {
+namespace {
+
+using llvm::StringRef;
+
+/// `NAME`, `NAME (SCRIPT)` or `NAME (SCRIPT:LINE:COLUMN)`.
+Described describe(std::string_view frame) {
+  Described function{.name = frame};
+  if (std::optional<std::string_view> script = cutParenthesized(frame);
+      script && frame.ends_with(' ')) {
+    function.start = cutPosition(*script).value_or(Position{});
+    function.script = *script;
+    function.name = frame.substr(0, frame.size() - 1);
+  }
+  if (function.name == conventions::kAnonymous)
+    function.name = {};
+  return function;
+}
+
+bool isComment(StringRef line) {
+  // `#private;callee 1` starts with a method, and is a stack.
+  const std::string_view text = line;
+  return text == "#" || text.starts_with("# ") || text.starts_with("// ");
+}
+
+/// Lines of `FRAME;FRAME;FRAME COUNT`, root first.
+class CollapsedReader {
+public:
+  CollapsedReader() {
+    profile_.hasTimeline = false;
+    profile_.valueTypes = {ValueType::count()};
+  }
+
+  /// False when the line is not a stack and a count.
+  bool addLine(StringRef line, size_t number) {
+    const size_t space = line.find_last_of(" \t");
+    double fractional = 0;
+    int64_t count = 0;
+    if (space == StringRef::npos || !llvm::isDigit(line[space + 1]))
+      return false;
+    if (StringRef digits = line.substr(space + 1); digits.getAsInteger(10, count)) {
+      if (!line.contains(';') || digits.getAsDouble(fractional))
+        return false;
+      refuse("line " + std::to_string(number) + ": the count " + digits.take_front(40).str() +
+                 " is not a whole number of 64 bits",
+             "scale the counts to whole numbers");
+    }
+    thread_.stacks.push_back(stackOf(line.take_front(space).rtrim(" \t")));
+    thread_.counts.push_back(count);
+    kSampleLimit.check(thread_.size());
+    kNodeLimit.check(profile_.tables.stackCount());
+    return true;
+  }
+
+  size_t stackLines() const { return thread_.size(); }
+
+  Profile finish(size_t strayLines) {
+    if (strayLines > 0)
+      thread_.losses["lines without a count"] = strayLines;
+    thread_.values = {thread_.counts};
+    profile_.threads.push_back(std::move(thread_));
+    return std::move(profile_);
+  }
+
+private:
+  StackId stackOf(StringRef path) {
+    // Neighbouring lines are sorted, so they share most of their frames.
+    const size_t shared =
+        std::mismatch(path.begin(), path.end(), previous_.begin(), previous_.end()).first -
+        path.begin();
+    while (!prefixes_.empty() && prefixes_.back().first > shared)
+      prefixes_.pop_back();
+    previous_ = path;
+
+    auto [from, stack] = prefixes_.empty() ? Prefix(0, StackId::Root) : prefixes_.back();
+    for (;;) {
+      const size_t end = path.find(';', from);
+      stack = profile_.tables.push(stack, frameOf(path.slice(from, end)));
+      if (end == StringRef::npos)
+        return stack;
+      from = end + 1;
+      prefixes_.emplace_back(from, stack);
+      kNestingLimit.check(prefixes_.size());
+    }
+  }
+
+  FrameId frameOf(StringRef text) {
+    const auto [known, isNew] = frames_.try_emplace(text);
+    if (isNew)
+      known->second =
+          profile_.tables.intern(StackFrame{addFunction(profile_.tables, describe(text))});
+    return known->second;
+  }
+
+  /// The length of a path's start, up to and including a semicolon, and the stack that it spells.
+  using Prefix = std::pair<size_t, StackId>;
+
+  Profile profile_;
+  Thread thread_;
+  llvm::DenseMap<StringRef, FrameId> frames_;
+  StringRef previous_;
+  std::vector<Prefix> prefixes_;
+};
+
+} // namespace
+
+Profile readCollapsed(std::string_view text, const Progress &progress) {
+  // This is the format of last resort, so it must also tell when text is something else.
+  constexpr size_t kStrayLinesOfPatience = 100;
+  CollapsedReader reader;
+  ProgressMeter meter(progress, text);
+  size_t strayLines = 0;
+  bool endsInStray = false;
+  StringRef rest = text;
+  for (size_t number = 1; !rest.empty(); ++number) {
+    meter.reached(rest.data());
+    StringRef line;
+    std::tie(line, rest) = rest.split('\n');
+    line = line.trim();
+    if (line.empty() || isComment(line))
+      continue;
+    endsInStray = !reader.addLine(line, number);
+    strayLines += endsInStray ? 1 : 0;
+    if (strayLines > reader.stackLines() + kStrayLinesOfPatience)
+      break;
+  }
+  if (reader.stackLines() > 0 && strayLines == 1 && endsInStray && !text.ends_with('\n'))
+    refuseCutShort("last line of the collapsed stacks");
+  if (strayLines >= reader.stackLines())
+    refuse("not a profile: text in no format that jsprof knows", kFormatsHint);
+  return reader.finish(strayLines);
+}
+
+} // namespace jsprof::readers

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "JsonCursor.h"
+
+#include "Profiler/Model/Profile.h"
+
+namespace jsprof::readers {
+
+/// What jsprof adds to its own JSON files: see conventions::kExtensionKey.
+struct Extension {
+  Nanos interval = 0;
+  Nanos epochStart = 0;
+  bool hasTimeline = true;
+  /// Without samples.
+  std::vector<Thread> threads;
+
+  /// Members that a later release may add are skipped.
+  static Extension read(JsonCursor &json);
+
+  /// Finishes a profile whose threads have stacks and timestamps.
+  void finish(Profile &profile) const;
+};
+
+} // namespace jsprof::readers

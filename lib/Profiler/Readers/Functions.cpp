@@ -1,0 +1,85 @@
+#include "Functions.h"
+
+#include "Limits.h"
+
+#include "Profiler/Model/Conventions.h"
+
+#include <llvm/ADT/StringRef.h>
+
+namespace jsprof::readers {
+namespace {
+
+std::optional<FunctionKind> kindOfPlaceholder(std::string_view script) {
+  if (script == conventions::kHostUrl)
+    return FunctionKind::Host;
+  if (script == conventions::kPauseUrl)
+    return FunctionKind::Pause;
+  if (script == conventions::kUnknownUrl)
+    return FunctionKind::JavaScript;
+  return std::nullopt;
+}
+
+/// Only for functions without a script: a user may call a function anything.
+std::optional<FunctionKind> kindOfName(std::string_view name) {
+  if (name.starts_with("RegExp: "))
+    return FunctionKind::RegExp;
+  if (name.starts_with("wasm-function[") || name.starts_with("js-to-wasm") ||
+      name.starts_with("wasm-to-js"))
+    return FunctionKind::Wasm;
+  return specialKind(name);
+}
+
+std::optional<FunctionKind> kindOfScript(std::string_view script) {
+  if (script.starts_with("wasm://") || script.ends_with(".wasm"))
+    return FunctionKind::Wasm;
+  // Builtins that V8 used to have in JavaScript.
+  if (script.starts_with("native ") && script.ends_with(".js"))
+    return FunctionKind::Builtin;
+  // QuickJS's name for the text given to `eval` or `new Function`.
+  if (script == "<input>")
+    return FunctionKind::Eval;
+  return std::nullopt;
+}
+
+} // namespace
+
+FunctionId addFunction(Tables &tables, Described function) {
+  auto &[name, script, start, kind] = function;
+  if (const std::optional<FunctionKind> declared = kindOfPlaceholder(script))
+    return tables.addFunction(name, {}, start, *declared);
+  kind = (script.empty() ? kindOfName(name) : kindOfScript(script)).value_or(kind);
+  if (const std::string_view special = specialName(kind); !special.empty())
+    return tables.addFunction(special, {}, {}, kind);
+  return tables.addFunction(name, script, start, kind);
+}
+
+std::optional<std::string_view> cutParenthesized(std::string_view &text) {
+  if (!text.ends_with(')'))
+    return std::nullopt;
+  size_t open = text.size() - 1;
+  for (size_t depth = 1; depth > 0 && open != std::string_view::npos;) {
+    open = llvm::StringRef(text).find_last_of("()", open);
+    if (open != std::string_view::npos)
+      depth += text[open] == ')' ? 1 : -1;
+  }
+  if (open == std::string_view::npos)
+    open = text.find('(');
+  if (open == std::string_view::npos)
+    return std::nullopt;
+  const std::string_view inside = text.substr(open + 1, text.size() - open - 2);
+  text = text.substr(0, open);
+  return inside;
+}
+
+std::optional<Position> cutPosition(std::string_view &text) {
+  const auto [rest, columnText] = llvm::StringRef(text).rsplit(':');
+  const auto [script, lineText] = rest.rsplit(':');
+  int64_t line = 0;
+  int64_t column = 0;
+  if (lineText.getAsInteger(10, line) || columnText.getAsInteger(10, column))
+    return std::nullopt;
+  text = script;
+  return Position{oneBased(line, 1), oneBased(column, 1)};
+}
+
+} // namespace jsprof::readers

@@ -1,0 +1,207 @@
+#include "V8Tree.h"
+
+#include "Functions.h"
+#include "Limits.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallVector.h>
+
+namespace jsprof::readers {
+
+/// A node as the file has it.
+struct V8Tree::Fields {
+  std::optional<int64_t> id;
+  std::optional<int64_t> parent;
+  llvm::SmallVector<int64_t> children;
+  int64_t hits = 0;
+  llvm::SmallVector<LineTicks> lineTicks;
+
+  std::string_view name;
+  std::string_view url;
+  std::string_view codeType;
+  bool hasScript = false;
+  bool hasCallFrame = false;
+  int64_t line = -1;
+  int64_t column = -1;
+
+  void readCallFrameMember(JsonCursor &json, std::string_view key) {
+    if (key == "functionName")
+      name = json.string();
+    else if (key == "url")
+      url = json.string();
+    else if (key == "scriptId")
+      hasScript = json.integerIfAny().value_or(0) > 0;
+    else if (key == "lineNumber")
+      line = json.integerIfAny().value_or(-1);
+    else if (key == "columnNumber")
+      column = json.integerIfAny().value_or(-1);
+    else if (key == "codeType")
+      codeType = json.string();
+  }
+
+  Described function() const {
+    // Before there was a `callFrame`, positions counted from 1.
+    const int base = hasCallFrame ? 0 : 1;
+    Described described{name, url, {oneBased(line, base)}};
+    if (described.start.line != 0)
+      described.start.column = oneBased(column, base);
+    if (codeType == "wasm")
+      described.kind = FunctionKind::Wasm;
+    else if (url.empty() && line < 0)
+      described.kind = FunctionKind::Builtin;
+    else if (url.empty() && hasScript)
+      described.kind = FunctionKind::Eval;
+    return described;
+  }
+};
+
+void V8Tree::readLineTicks(JsonCursor &json, Fields &node) {
+  json.forEachElement([&] {
+    LineTicks entry;
+    json.forEachMember([&](std::string_view key) {
+      if (key == "line")
+        entry.line = oneBased(json.integer(), 1);
+      else if (key == "ticks")
+        entry.ticks = json.integer();
+    });
+    if (entry.ticks > 0)
+      node.lineTicks.push_back(entry);
+  });
+}
+
+void V8Tree::readMember(JsonCursor &json, std::string_view key, Fields &node) {
+  if (key == "id") {
+    node.id = json.integer();
+  } else if (key == "callFrame") {
+    node.hasCallFrame = true;
+    json.forEachMember([&](std::string_view inner) { node.readCallFrameMember(json, inner); });
+  } else if (key == "hitCount") {
+    node.hits = std::max<int64_t>(json.integer(), 0);
+  } else if (key == "children") {
+    json.forEachElement([&] { node.children.push_back(json.integer()); });
+  } else if (key == "parent") {
+    node.parent = json.integerIfAny();
+  } else if (key == "positionTicks") {
+    readLineTicks(json, node);
+  } else {
+    node.readCallFrameMember(json, key);
+  }
+}
+
+void V8Tree::add(const Fields &node) {
+  if (!node.id)
+    refuse("a node of the call tree has no id");
+  CallTree::Node entry{*node.id, node.parent};
+  if (node.name != kRootName || !node.url.empty())
+    entry.frame = tables_.intern(StackFrame{addFunction(tables_, node.function())});
+  for (int64_t child : node.children)
+    tree_.addChild(*node.id, child);
+  for (const LineTicks &ticks : node.lineTicks)
+    lineTicks_.push_back({tree_.size(), ticks.line, ticks.ticks});
+  hits_.push_back(node.hits);
+  tree_.add(entry);
+}
+
+void V8Tree::readNodes(JsonCursor &json) {
+  json.forEachElement([&] {
+    Fields node;
+    json.forEachMember([&](std::string_view key) { readMember(json, key, node); });
+    add(node);
+  });
+}
+
+void V8Tree::readHead(JsonCursor &json) {
+  // The nodes that the cursor is inside. Each but the last is in the middle of its children.
+  std::vector<Fields> open;
+  const auto enterNode = [&] {
+    if (!json.enterObject())
+      refuse("a node of the call tree is null");
+    open.emplace_back();
+  };
+  for (enterNode(); !open.empty();) {
+    if (json.nextMember()) {
+      if (json.key() != "children")
+        readMember(json, json.key(), open.back());
+      else if (json.enterArray() && json.nextElement())
+        enterNode();
+      continue;
+    }
+    // The oldest profiles have hit counts alone, and no ids.
+    const int64_t id = open.back().id.value_or(-1 - int64_t{tree_.size()});
+    open.back().id = id;
+    add(open.back());
+    open.pop_back();
+    if (open.empty())
+      break;
+    open.back().children.push_back(id);
+    if (json.nextElement())
+      enterNode();
+  }
+}
+
+bool V8Tree::hasHits() const {
+  return llvm::any_of(hits_, [](int64_t hits) { return hits > 0; });
+}
+
+StackId V8Tree::stackAt(uint32_t node, Position position) {
+  const StackId stack = tree_.stackOf(node);
+  if (stack == StackId::Root)
+    return tables_.push(stack, tables_.specialFrame(FunctionKind::Program));
+  if (position.line == 0)
+    return stack;
+  return tables_.push(tables_[stack].parent,
+                      tables_.intern(StackFrame{tables_.leafOf(stack), position}));
+}
+
+std::vector<StackId> V8Tree::stacksOf(const std::vector<int64_t> &samples,
+                                      const std::vector<int64_t> &lines,
+                                      const std::vector<int64_t> &columns) {
+  const auto at = [](const std::vector<int64_t> &numbers, size_t row) {
+    return row < numbers.size() ? oneBased(numbers[row], 1) : 0;
+  };
+  std::vector<StackId> stacks(samples.size());
+  for (size_t row = 0; row < samples.size(); ++row)
+    stacks[row] = stackAt(tree_.find(samples[row]), {at(lines, row), at(columns, row)});
+  if (lines.empty() && !lineTicks_.empty())
+    dealLines(samples, stacks);
+  return stacks;
+}
+
+/// `positionTicks` tell how many of a node's samples fell on each line, but not which ones. So the
+/// lines are dealt to its samples in turn, and any samples left over keep an unknown line.
+void V8Tree::dealLines(const std::vector<int64_t> &samples, std::vector<StackId> &stacks) {
+  std::vector<size_t> nextEntry(tree_.size() + 1, lineTicks_.size());
+  for (size_t entry = lineTicks_.size(); entry-- > 0;)
+    nextEntry[lineTicks_[entry].node] = entry;
+
+  std::vector<StackId> entryStacks(lineTicks_.size(), StackId::Root);
+  for (size_t row = 0; row < samples.size(); ++row) {
+    const uint32_t node = tree_.find(samples[row]);
+    size_t &entry = nextEntry[node];
+    if (entry == lineTicks_.size() || lineTicks_[entry].node != node)
+      continue;
+    if (entryStacks[entry] == StackId::Root)
+      entryStacks[entry] = stackAt(node, {lineTicks_[entry].line});
+    stacks[row] = entryStacks[entry];
+    if (--lineTicks_[entry].ticks == 0)
+      ++entry;
+  }
+}
+
+Thread V8Tree::countHits() {
+  Thread thread;
+  const auto take = [&](uint32_t node, uint32_t line, int64_t count) {
+    if (count == 0)
+      return;
+    thread.stacks.push_back(stackAt(node, {line}));
+    thread.counts.push_back(count);
+    hits_[node] -= count;
+  };
+  for (const LineTicks &entry : lineTicks_)
+    take(entry.node, entry.line, std::min(entry.ticks, hits_[entry.node]));
+  for (uint32_t node = 0; node < tree_.size(); ++node)
+    take(node, 0, hits_[node]);
+  return thread;
+}
+
+} // namespace jsprof::readers
