@@ -1,6 +1,10 @@
 add_executable(jsprof
+  Convert.cpp
   Diagnostics.cpp
   Main.cpp
+  Outputs.cpp
+  Pipeline.cpp
+  ProgressLine.cpp
 )
 target_compile_definitions(jsprof PRIVATE JSPROF_VERSION="${PROJECT_VERSION}")
 target_link_libraries(jsprof PRIVATE
@@ -8,5 +12,9 @@ target_link_libraries(jsprof PRIVATE
   LLVM::Support
   Profiler::FlameGraph
   Profiler::Model
+  Profiler::Readers
   Profiler::Reports
+  Profiler::SourceMaps
+  Profiler::Writers
+  Threads::Threads
 )

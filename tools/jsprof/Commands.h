@@ -14,4 +14,6 @@ struct Command {
   std::function<int()> run;
 };
 
+Command addConvertCommand(CLI::App &app);
+
 } // namespace jsprof::tool

@@ -11,7 +11,9 @@ int dispatch(int argc, char **argv) {
   CLI::App app("Records, converts and explains JavaScript CPU profiles.", "jsprof");
   app.set_version_flag("--version", "jsprof " JSPROF_VERSION);
   app.require_subcommand(1);
-  const std::vector<Command> commands = {};
+  const std::vector<Command> commands = {
+      addConvertCommand(app),
+  };
 
   try {
     app.parse(argc, argv);

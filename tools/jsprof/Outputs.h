@@ -16,6 +16,8 @@ struct OutputOptions {
   /// Empty when each path's extension decides.
   std::string format;
   bool keepIdle = false;
+  /// Not a flag: the files that checkOutputs() was told must never be replaced.
+  std::vector<std::string> inputs;
 };
 
 /// Adds `-o`, `--format` and `--keep-idle`. `options` must outlive the parsing of `command`.
@@ -23,8 +25,7 @@ void addOutputOptions(CLI::App &command, OutputOptions &options, bool required);
 
 /// Finds, before any work, why saving would fail or would replace one of `inputs`, and prints it.
 /// Gives the exit status: 0, kExitUsage for an unknown format, or kExitFailure.
-[[nodiscard]] int checkOutputs(const OutputOptions &options,
-                               const std::vector<std::string> &inputs);
+[[nodiscard]] int checkOutputs(OutputOptions &options, const std::vector<std::string> &inputs);
 
 /// Saves to every output, in any format, and prints "wrote FILE" for each file. An output that
 /// fails has its error printed and does not stop the others. Gives the exit status.

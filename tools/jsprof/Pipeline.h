@@ -4,7 +4,10 @@
 
 #include "Profiler/Model/Profile.h"
 
+#include <functional>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace jsprof::tool {
@@ -14,6 +17,8 @@ struct PipelineOptions {
   std::vector<std::string> sourceMaps;
   std::vector<std::string> sourceMapDirs;
   bool noSourceMaps = false;
+  /// Not a flag: see SourceMapOptions::fetch.
+  std::function<std::optional<std::string>(const std::string &url)> fetch;
 
   std::vector<std::string> focus;
   std::vector<std::string> exclude;
@@ -33,8 +38,12 @@ void addPipelineOptions(CLI::App &command, PipelineOptions &options);
 /// a failure the profile is still whole, so that a recording can be saved all the same.
 Status applyPipeline(Profile &profile, const PipelineOptions &options);
 
+/// The text of a script as a loaded profile names it, from a source map or from the disk. The view
+/// lasts as long as the function.
+using SourceText = std::function<std::optional<std::string_view>(std::string_view script)>;
+
 /// Reads each file ("-" is standard input) and applies its source maps, then merges and filters.
 Expected<Profile> loadProfiles(const std::vector<std::string> &paths,
-                               const PipelineOptions &options);
+                               const PipelineOptions &options, SourceText *sourceText = nullptr);
 
 } // namespace jsprof::tool

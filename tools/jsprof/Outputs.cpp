@@ -1,0 +1,97 @@
+#include "Outputs.h"
+
+#include "Diagnostics.h"
+#include "ProgressLine.h"
+
+#include "Profiler/Support/OutputFile.h"
+#include "Profiler/Writers/Writers.h"
+
+#include <CLI/CLI.hpp>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+namespace jsprof::tool {
+namespace {
+
+Expected<Format> formatFor(const std::string &path, const OutputOptions &options) {
+  return options.format.empty() ? formatOfPath(path) : formatNamed(options.format);
+}
+
+/// By identity, not by name: a link, or `< FILE`, leads to an input as well.
+Status checkNotAnInput(const std::string &path, const std::vector<std::string> &inputs) {
+  for (const std::string &input : inputs)
+    if (llvm::sys::fs::is_regular_file(path) &&
+        llvm::sys::fs::equivalent(path, input == "-" ? "/dev/stdin" : input))
+      return Error{"cannot write " + path + ": it is also an input", "choose another name"};
+  return {};
+}
+
+Expected<std::vector<std::string>> saveFlameGraph(const Profile &profile, const std::string &path) {
+  (void)profile;
+  return Error{"cannot write " + path + ": the html format is not built"};
+}
+
+Expected<std::vector<std::string>> saveOutput(const Profile &profile, const std::string &path,
+                                              const OutputOptions &options) {
+  const Expected<Format> format = formatFor(path, options);
+  if (!format)
+    return format.error();
+  std::optional<ProgressLine> progress;
+  // A stream may be the terminal itself.
+  if (!isStream(path))
+    progress.emplace("writing", path);
+  if (*format == Format::HTML)
+    return saveFlameGraph(profile, path);
+
+  const WriteOptions writing{*format, options.keepIdle};
+  // Only now is it known how many threads need a file beside `path`.
+  for (const std::string &file : pathsToSave(profile, path, writing))
+    if (const Status distinct = checkNotAnInput(file, options.inputs); !distinct)
+      return distinct.error();
+  return save(profile, path, writing);
+}
+
+} // namespace
+
+void addOutputOptions(CLI::App &command, OutputOptions &options, bool required) {
+  command.add_option("-o,--output", options.paths, "Save here; repeatable; - is standard output")
+      ->type_name("FILE")
+      ->allow_extra_args(false)
+      ->required(required);
+  command
+      .add_option("--format", options.format,
+                  "cpuprofile, trace, hermes, pprof, collapsed or html; default: by extension")
+      ->type_name("FORMAT");
+  command.add_flag("--keep-idle", options.keepIdle, "Keep (idle) and (program) samples in pprof");
+}
+
+int checkOutputs(OutputOptions &options, const std::vector<std::string> &inputs) {
+  options.inputs = inputs;
+  if (!options.format.empty())
+    if (const Expected<Format> format = formatNamed(options.format); !format)
+      return fail(format.error(), kExitUsage);
+  for (const std::string &path : options.paths) {
+    if (const Expected<Format> format = formatFor(path, options); !format)
+      return fail(format.error(), kExitUsage);
+    if (const Status distinct = checkNotAnInput(path, inputs); !distinct)
+      return fail(distinct.error());
+    if (const Status writable = checkWritable(path); !writable)
+      return fail(writable.error());
+  }
+  return 0;
+}
+
+int saveOutputs(const Profile &profile, const OutputOptions &options) {
+  int status = 0;
+  for (const std::string &path : options.paths) {
+    const Expected<std::vector<std::string>> files = saveOutput(profile, path, options);
+    if (!files)
+      status = fail(files.error());
+    else if (path != "-")
+      for (const std::string &file : *files)
+        note("wrote " + file);
+  }
+  return status;
+}
+
+} // namespace jsprof::tool
