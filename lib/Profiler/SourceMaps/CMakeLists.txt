@@ -1,3 +1,6 @@
 jsprof_add_library(SourceMaps
-  SOURCES Symbolicator.cpp
-  PUBLIC Profiler::Model)
+  SOURCES Assignment.cpp Chain.cpp Discovery.cpp Fit.cpp FunctionMap.cpp Library.cpp Mappings.cpp
+    Outline.cpp Rewrite.cpp ScriptMapper.cpp SourceMap.cpp Symbolicator.cpp Syntax.cpp Text.cpp
+    Tokens.cpp Urls.cpp
+  PUBLIC Profiler::Model
+  PRIVATE Profiler::Input LLVM::Support simdjson::simdjson)

@@ -1,8 +1,32 @@
 #include "Profiler/SourceMaps/Symbolicator.h"
 
+#include "Discovery.h"
+#include "Rewrite.h"
+
+#include <algorithm>
+#include <set>
+
 namespace jsprof {
 
-struct Symbolicator::State {};
+using namespace maps;
+
+struct Symbolicator::State {
+  Library library;
+  Discovery discovery{library};
+  std::vector<const SourceMap *> named = {};
+  std::set<const SourceMap *> applied = {};
+  /// By URL, the sources that the applied maps have the text of.
+  std::map<std::string_view, std::string_view> contents = {};
+
+  explicit State(SourceMapOptions options) : library(std::move(options)) {}
+
+  void keepContents(const SourceMap &map) {
+    if (applied.insert(&map).second)
+      for (const Source &source : map.sources)
+        if (source.content)
+          contents[source.url] = *source.content;
+  }
+};
 
 std::string Symbolication::summary() const {
   if (maps == 0)
@@ -17,13 +41,47 @@ Symbolicator &Symbolicator::operator=(Symbolicator &&) noexcept = default;
 Symbolicator::~Symbolicator() = default;
 
 Expected<Symbolicator> Symbolicator::create(SourceMapOptions options) {
-  if (!options.files.empty() || !options.directories.empty())
-    return Error{"source maps cannot be decoded yet"};
-  return Symbolicator(std::make_unique<State>());
+  auto state = std::make_unique<State>(std::move(options));
+  for (const std::string &path : state->library.options().files) {
+    const Expected<const SourceMap *> map = state->library.namedMap(path);
+    if (!map)
+      return map.error();
+    if (std::find(state->named.begin(), state->named.end(), *map) == state->named.end())
+      state->named.push_back(*map);
+  }
+  if (const Status status = state->discovery.scanDirectories(); !status)
+    return status.error();
+  return Symbolicator(std::move(state));
 }
 
-Expected<Symbolication> Symbolicator::apply(Profile &, std::string_view) { return Symbolication{}; }
+Expected<Symbolication> Symbolicator::apply(Profile &profile, std::string_view name) {
+  const ScriptIndex index = indexScripts(profile.tables);
+  Expected<Mappers> mappers = assignMaps(state_->library, state_->named, index.scripts, name);
+  if (!mappers)
+    return mappers.error();
 
-std::optional<std::string_view> Symbolicator::sourceText(std::string_view) { return std::nullopt; }
+  std::set<const SourceMap *> used;
+  for (size_t script = 0; script < index.scripts.size(); ++script) {
+    std::optional<ScriptMapper> &mapper = (*mappers)[script];
+    if (!mapper)
+      mapper = state_->discovery.find(index.scripts[script]);
+    if (mapper)
+      used.insert(mapper->chain().maps().begin(), mapper->chain().maps().end());
+  }
+  for (const SourceMap *map : used)
+    state_->keepContents(*map);
+  if (!used.empty())
+    rewrite(profile, index, *mappers);
+
+  Symbolication result{.maps = used.size(), .notes = state_->discovery.takeNotes()};
+  countFrames(profile.tables, result);
+  return result;
+}
+
+std::optional<std::string_view> Symbolicator::sourceText(std::string_view script) {
+  if (const auto content = state_->contents.find(script); content != state_->contents.end())
+    return content->second;
+  return state_->library.textOf(std::string(script));
+}
 
 } // namespace jsprof

@@ -1,0 +1,148 @@
+#include "Discovery.h"
+
+#include "Urls.h"
+
+#include <llvm/Support/FileSystem.h>
+
+#include <algorithm>
+
+namespace jsprof::maps {
+
+namespace fs = llvm::sys::fs;
+
+Status Discovery::scanDirectories() {
+  for (const std::string &directory : library_.options().directories) {
+    std::error_code error;
+    fs::recursive_directory_iterator entry(directory, error, /*follow_symlinks=*/false);
+    if (error)
+      return Error{"cannot search " + directory + " for source maps: " + error.message()};
+    // An error from here on is a subfolder that cannot be read, which the iterator steps over.
+    for (; entry != fs::recursive_directory_iterator(); entry.increment(error)) {
+      const std::string &path = entry->path();
+      if (path.ends_with("/node_modules") || path.ends_with("/.git"))
+        entry.no_push();
+      else if (path.ends_with(".map") || path.ends_with(".map.gz"))
+        listed_.emplace(fileNameOf(path), path);
+    }
+  }
+  return {};
+}
+
+std::optional<ScriptMapper> Discovery::find(const ProfiledScript &script) {
+  return script.isBytecode ? findForBytecode(script) : findForText(script);
+}
+
+std::optional<ScriptMapper> Discovery::findForText(const ProfiledScript &script) {
+  std::optional<Fit> best;
+  std::string objection;
+  for (const Lead &lead : remember(leads_, script.name, [&] { return leadsFor(script.name); })) {
+    Expected<Fit> fit = lead.map ? checkFit(library_, Chain(**lead.map), script) : lead.map.error();
+    if (fit && !lead.isGuess)
+      return fit->mapper;
+    if (fit && fit->support > (best ? best->support : 0))
+      best = *std::move(fit);
+    else if (!fit && objection.empty())
+      objection =
+          (lead.map ? (*lead.map)->location + " does not match it: " : "") + fit.error().message;
+  }
+  if (best)
+    return best->mapper;
+  if (!objection.empty())
+    note(script.name + " is not mapped: " + objection);
+  return std::nullopt;
+}
+
+/// Bytecode has no name to go by, but its addresses tell its map from all others.
+std::optional<ScriptMapper> Discovery::findForBytecode(const ProfiledScript &script) {
+  std::vector<const SourceMap *> maps;
+  for (const auto &[name, path] : listed_)
+    if (const Expected<const SourceMap *> map = library_.mapAt(path); map && *map != nullptr)
+      maps.push_back(*map);
+
+  std::optional<Fit> best;
+  for (const SourceMap *map : maps) {
+    Expected<Fit> alone = checkFit(library_, Chain(*map), script);
+    if (!alone)
+      continue;
+    // Hermes's own map leads only to the bundle, and a composed one to many sources.
+    if (map->sources.size() != 1)
+      return alone->mapper;
+    if (!best)
+      best = Fit{alone->mapper};
+    for (const SourceMap *next : maps)
+      if (!next->isForBytecode() && next != map)
+        if (Expected<Fit> fit = checkFit(library_, *Chain(*map).followedBy(*next), script);
+            fit && fit->support > best->support)
+          best = *std::move(fit);
+  }
+  if (!best && !library_.options().directories.empty())
+    note("the bytecode is not mapped: no map in the given folders has its function addresses");
+  return best ? std::optional(best->mapper) : std::nullopt;
+}
+
+std::vector<Discovery::Lead> Discovery::leadsFor(const std::string &name) {
+  std::vector<Lead> leads;
+  if (name.empty() || name.starts_with("node:"))
+    return leads;
+  if (library_.options().discover)
+    addLeadsOfScript(name, leads);
+  addLeadsInDirectories(name, leads);
+  return leads;
+}
+
+void Discovery::addLeadsOfScript(const std::string &name, std::vector<Lead> &leads) {
+  const std::optional<Resource> script = library_.locate(name);
+  const std::string_view link = script ? findMapLink(script->bytes.view()) : std::string_view();
+  if (link.starts_with("data:")) {
+    leads.push_back({library_.inlineMap(link, script->url)});
+    return;
+  }
+
+  const std::string &url = script ? script->url : name;
+  const std::string linked =
+      resolveUrl(url, hasScheme(url) ? std::string(link) : percentDecode(link));
+  if (!link.empty())
+    addLead(linked, false, leads);
+  if (leads.empty() && localPath(url))
+    addLead(*localPath(url) + ".map", false, leads);
+  // A profile from another machine is often kept with its maps.
+  if (leads.empty() && !script)
+    for (const std::string &directory : library_.options().baseDirectories)
+      addLead((directory.empty() ? "" : directory + "/") + fileNameOf(name) + ".map", true, leads);
+
+  // Packages are often published with their links and without their maps.
+  if (leads.empty() && !link.empty() && url.find("node_modules/") == std::string::npos)
+    leads.push_back({Error{"its map, " + linked +
+                           (localPath(linked) ? ", cannot be read" : ", is not on this machine")}});
+}
+
+/// Takes `app.js.map` for `app.js`, and as guesses `app.map` and `app.js.packager.map`.
+void Discovery::addLeadsInDirectories(const std::string &name, std::vector<Lead> &leads) {
+  const std::string path = pathOf(name);
+  const std::string file = fileNameOf(name);
+  const std::string prefix = file.substr(0, file.rfind('.')) + ".";
+  std::vector<std::pair<size_t, std::string>> found;
+  for (auto entry = listed_.lower_bound(prefix);
+       entry != listed_.end() && entry->first.starts_with(prefix); ++entry)
+    found.emplace_back(commonTail(entry->second.substr(0, entry->second.rfind(".map")), path),
+                       entry->second);
+  std::sort(found.rbegin(), found.rend());
+
+  // A package's index.js has nothing to do with the application's index.js.map.
+  const size_t least = path.find("node_modules/") == std::string::npos ? 0 : 2;
+  for (const auto &[likeness, map] : found)
+    if (likeness >= least && (likeness > 0 || found.front().first == 0))
+      addLead(map, likeness == 0, leads);
+}
+
+void Discovery::addLead(const std::string &url, bool isGuess, std::vector<Lead> &leads) {
+  if (Expected<const SourceMap *> map = library_.mapAt(url); !map || *map != nullptr)
+    leads.push_back({std::move(map), isGuess});
+}
+
+void Discovery::note(const std::string &text) {
+  if (noted_.insert(text).second)
+    notes_.push_back(text);
+}
+
+} // namespace jsprof::maps

@@ -1,0 +1,199 @@
+#include "Fit.h"
+
+#include <algorithm>
+
+namespace jsprof::maps {
+namespace {
+
+constexpr const char *kSameBuild = "use the source map from the build that was profiled";
+constexpr const char *kComposed =
+    "use the composed source map from the same build, or give both Hermes's map and the packager's";
+
+std::string ratio(size_t part, size_t whole) {
+  return std::to_string(part) + " of " + std::to_string(whole);
+}
+
+bool hasSegmentAt(const Mappings &mappings, Point point) {
+  const Segment *segment = mappings.find(point);
+  return segment != nullptr && segment->generated == point;
+}
+
+/// Hermes lists every function's address in its map, and starts a segment at each.
+Status checkAddresses(const SourceMap &map, const ProfiledScript &script) {
+  const size_t missing = std::count_if(
+      script.functions.begin(), script.functions.end(), [&](const GeneratedFunction &function) {
+        const uint32_t address = function.start.address;
+        return map.isForBytecode() ? !std::binary_search(map.functionAddresses.begin(),
+                                                         map.functionAddresses.end(), address)
+                                   : !hasSegmentAt(map.mappings, {0, address});
+      });
+  if (missing == 0)
+    return {};
+  if (!map.isForBytecode())
+    return Error{"the profile has bytecode addresses, and this is a map of JavaScript text",
+                 kComposed};
+  return Error{ratio(missing, script.functions.size()) + " function addresses are not in it",
+               kComposed};
+}
+
+/// How well the profile's functions fall on those in a text, with columns counted in one unit.
+struct Reading {
+  ColumnUnit unit = ColumnUnit::Utf16;
+  size_t functions = 0;
+  size_t inHead = 0;
+  size_t exact = 0;
+
+  bool fits() const { return inHead * 10 >= functions * 9; }
+};
+
+/// A profile does not say what its engine counts as a column, so each unit is tried.
+Reading bestReading(Library &library, const Chain &chain, const Script &text,
+                    const ProfiledScript &script) {
+  Reading best;
+  for (const ColumnUnit unit : kColumnUnits) {
+    const ScriptMapper mapper(library, chain, &text, unit);
+    Reading reading{unit};
+    for (const GeneratedFunction &function : script.functions) {
+      if (!function.hasHead())
+        continue;
+      const Point point = *mapper.pointOf(function.start);
+      const Scope *scope = mapper.generatedScopeAt(point);
+      ++reading.functions;
+      reading.inHead += scope != nullptr;
+      reading.exact += scope != nullptr && (point == scope->start || point == scope->parameters);
+    }
+    if (unit == ColumnUnit::Utf16 || reading.exact + reading.inHead > best.exact + best.inHead)
+      best = reading;
+  }
+  return best;
+}
+
+bool describes(const SourceMap &map, const Text &text) {
+  // Runs of neighbours from all over the map: enough to judge it by, however large it is.
+  constexpr size_t kRuns = 256;
+  constexpr size_t kRunLength = 16;
+  const std::span<const Segment> segments = map.mappings.all();
+  const size_t stride = std::max(kRunLength, segments.size() / kRuns);
+  std::vector<Point> points;
+  for (size_t run = 0; run < segments.size(); run += stride)
+    for (size_t i = run; i < std::min(run + kRunLength, segments.size()); ++i)
+      points.push_back(segments[i].generated);
+  return text.agreesWith(points);
+}
+
+/// The script where the profile says it is, or else beside its map.
+const Script *findText(Library &library, const SourceMap &map, const ProfiledScript &script) {
+  if (const Script *text = library.script(script.name))
+    return text;
+  constexpr std::string_view kSuffix = ".map";
+  if (!map.location.ends_with(kSuffix))
+    return nullptr;
+  return library.script(map.location.substr(0, map.location.size() - kSuffix.size()));
+}
+
+/// Where the starts of the profile's functions lead. With the right map most lead to the start of
+/// an original function; the rest are those that tools add, which are mostly anonymous or unmapped.
+class Evidence {
+public:
+  Evidence(Library &library, const ScriptMapper &mapper, const ProfiledScript &script)
+      : library_(library), mapper_(mapper) {
+    for (const GeneratedFunction &function : script.functions)
+      if (function.hasHead() || (script.isBytecode && function.start.address != 0))
+        weigh(function);
+  }
+
+  int support() const { return agreeing_ - disagreeing_ - doubtful_ / 2; }
+  bool isDamning() const { return agreeing_ == 0 && disagreeing_ > 2; }
+  std::string objection() const {
+    return ratio(disagreeing_ + doubtful_, total_) + " functions do not start where it has one";
+  }
+
+private:
+  void weigh(const GeneratedFunction &function) {
+    ++total_;
+    const Point point = *mapper_.pointOf(function.start);
+    const std::optional<Origin> origin = mapper_.originOfHead(function);
+    if (!origin) {
+      if (mapper_.chain().first().mappings.between({point.line, 0}, kEndOfText).empty() ||
+          !function.name.empty())
+        ++doubtful_;
+    } else if (isStart(*origin, point, function)) {
+      ++agreeing_;
+    } else {
+      ++(function.name.empty() ? doubtful_ : disagreeing_);
+    }
+  }
+
+  bool isStart(const Origin &origin, Point point, const GeneratedFunction &function) const {
+    if (const FunctionMap *functions = library_.functionsOf(*origin.map, origin.sourceIndex)) {
+      // Metro's list does not say where a head ends.
+      const Scope *scope = functions->find(origin.point);
+      return scope != nullptr &&
+             (scope->hasInHead(origin.point) || scope->start.line == origin.point.line);
+    }
+    // With nothing known of the source, a token of the head must at least start a segment.
+    const Mappings &mappings = mapper_.chain().first().mappings;
+    const size_t distance = point.column - mappings.find(point)->generated.column;
+    constexpr size_t kKeyword = std::string_view("function").size();
+    return distance == 0 || distance == function.name.size() || distance == kKeyword ||
+           distance == kKeyword + 1 || hasSegmentAt(mappings, {point.line, point.column + 1});
+  }
+
+  Library &library_;
+  const ScriptMapper &mapper_;
+  int total_ = 0;
+  int agreeing_ = 0;
+  int disagreeing_ = 0;
+  int doubtful_ = 0;
+};
+
+/// With the script's text, the profile and the map are each compared with it, which is nearly
+/// exact. Nothing when the text is no guide: it is missing, or from a third build.
+std::optional<Expected<Fit>> checkAgainstText(Library &library, const Chain &chain,
+                                              const ProfiledScript &script) {
+  const Script *text = findText(library, chain.first(), script);
+  if (text == nullptr)
+    return std::nullopt;
+  const Reading reading = bestReading(library, chain, *text, script);
+  const bool isDescribed = describes(chain.first(), text->text);
+  if (!reading.fits() && !isDescribed)
+    return std::nullopt;
+  if (!isDescribed)
+    return Error{"its mappings do not line up with the text of " + script.name, kSameBuild};
+  if (!reading.fits())
+    return Error{ratio(reading.functions - reading.inHead, reading.functions) +
+                     " functions are not where they were in " + script.name +
+                     ", which has been rebuilt",
+                 kSameBuild};
+
+  ScriptMapper mapper(library, chain, text, reading.unit);
+  const Evidence evidence(library, mapper, script);
+  // The text vouches for the first map only.
+  if (chain.maps().size() > 1 ? evidence.support() < 0 : evidence.isDamning())
+    return Error{evidence.objection(), kSameBuild};
+  return Fit{mapper, evidence.support()};
+}
+
+} // namespace
+
+Expected<Fit> checkFit(Library &library, const Chain &chain, const ProfiledScript &script) {
+  ScriptMapper mapper(library, chain);
+  if (script.isBytecode) {
+    if (const Status status = checkAddresses(chain.first(), script); !status)
+      return status.error();
+    if (chain.maps().size() == 1)
+      return Fit{mapper, static_cast<int>(script.functions.size())};
+  } else if (chain.first().isForBytecode()) {
+    return Error{"it is a map of Hermes bytecode, and the profile has lines and columns",
+                 "use the packager's source map alone"};
+  } else if (std::optional<Expected<Fit>> fit = checkAgainstText(library, chain, script)) {
+    return *fit;
+  }
+
+  const Evidence evidence(library, mapper, script);
+  if (evidence.support() < 0)
+    return Error{evidence.objection(), kSameBuild};
+  return Fit{mapper, evidence.support()};
+}
+
+} // namespace jsprof::maps

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "Point.h"
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace jsprof::maps {
+
+/// A function or a class in a text. Its points ascend in the order of the members.
+struct Scope {
+  /// Empty when anonymous.
+  std::string name;
+  /// The first token of its declaration: `export`, say, or the variable that it is assigned to.
+  Point from;
+  /// Its own first token.
+  Point start;
+  /// Its parameter list.
+  Point parameters;
+  /// Where its head ends.
+  Point body;
+  Point end = kEndOfText;
+  /// The token that names it, if known. This one is anywhere in the head.
+  std::optional<Point> nameToken = {};
+  bool isClass = false;
+
+  bool hasInHead(Point point) const { return from <= point && point < body; }
+  bool encloses(const Scope &other) const { return from <= other.from && other.end <= end; }
+};
+
+/// Tells which function each point of a text is in.
+class FunctionMap {
+public:
+  /// A scope that outlasts the one around it is cut short.
+  explicit FunctionMap(std::vector<Scope> scopes);
+
+  /// Decodes one entry of Metro's `x_facebook_sources`. Nothing if it is malformed.
+  static std::optional<FunctionMap> fromMetro(std::span<const std::string_view> names,
+                                              std::string_view mappings);
+
+  /// The innermost scope around `point`, or null at the top level.
+  const Scope *find(Point point) const;
+  std::span<const Scope> scopes() const { return scopes_; }
+
+private:
+  /// From `point` to the next boundary, the innermost scope is `scope`.
+  struct Boundary {
+    Point point;
+    uint32_t scope;
+  };
+
+  std::vector<Scope> scopes_;
+  std::vector<Boundary> boundaries_;
+};
+
+} // namespace jsprof::maps

@@ -1,0 +1,133 @@
+#include "Library.h"
+
+#include "Outline.h"
+#include "Urls.h"
+
+#include <llvm/Support/FileSystem.h>
+
+namespace jsprof::maps {
+namespace {
+
+/// Opening or reading a FIFO or a device can block for ever. So can the files of /proc, which pass
+/// for regular but have no size.
+bool isSafeToRead(const std::string &path) {
+  llvm::sys::fs::file_status status;
+  return !llvm::sys::fs::status(path, status) && llvm::sys::fs::is_regular_file(status) &&
+         status.getSize() > 0 && path != "-";
+}
+
+} // namespace
+
+std::optional<InputBuffer> Library::read(const std::string &url) const {
+  if (options_.fetch)
+    if (const std::optional<std::string> text = options_.fetch(url))
+      if (Expected<InputBuffer> bytes = decodeInput(InputBuffer(*text), url))
+        return *std::move(bytes);
+  if (const std::optional<std::string> path = localPath(url); path && isSafeToRead(*path))
+    if (Expected<InputBuffer> bytes = readInput(*path))
+      return *std::move(bytes);
+  return std::nullopt;
+}
+
+Expected<const SourceMap *> Library::keep(InputBuffer json, const std::string &location,
+                                          const std::string &name) {
+  Expected<SourceMap> map = decodeSourceMap(std::move(json), location);
+  if (!map)
+    return Error{name + " is not a valid source map: " + map.error().message};
+  return &maps_.emplace_back(*std::move(map));
+}
+
+Expected<const SourceMap *> Library::namedMap(const std::string &path) {
+  return remember(mapsByUrl_, resolveUrl({}, path), [&]() -> Expected<const SourceMap *> {
+    Expected<InputBuffer> json = readInput(path);
+    if (!json)
+      return json.error();
+    return keep(*std::move(json), path, inputName(path));
+  });
+}
+
+Expected<const SourceMap *> Library::mapAt(const std::string &url) {
+  return remember(mapsByUrl_, resolveUrl({}, url), [&]() -> Expected<const SourceMap *> {
+    std::optional<InputBuffer> json = read(url);
+    if (!json)
+      return nullptr;
+    return keep(std::move(*json), url, url);
+  });
+}
+
+Expected<const SourceMap *> Library::inlineMap(std::string_view dataUrl,
+                                               const std::string &scriptUrl) {
+  const std::string name = "the map inside " + scriptUrl;
+  const std::optional<std::string> content = decodeDataUrl(dataUrl);
+  if (!content)
+    return Error{name + " is not a valid data URL"};
+  return keep(InputBuffer(*content), scriptUrl, name);
+}
+
+std::optional<Resource> Library::locate(const std::string &name) const {
+  if (name.empty())
+    return std::nullopt;
+  std::vector<std::string> urls = {name};
+  if (!hasScheme(name) && !name.starts_with('/'))
+    for (const std::string &directory : options_.baseDirectories)
+      urls.insert(urls.end() - 1, resolveUrl(directory.empty() ? "" : directory + "/", name));
+  for (std::string &url : urls)
+    if (std::optional<InputBuffer> bytes = read(url))
+      return Resource{std::move(url), std::move(*bytes)};
+  return std::nullopt;
+}
+
+const Script *Library::script(const std::string &name) {
+  const std::optional<Script> &script = remember(scripts_, name, [&]() -> std::optional<Script> {
+    std::optional<Resource> resource = locate(name);
+    if (!resource)
+      return std::nullopt;
+    Script found{std::move(resource->bytes)};
+    found.functions = outline(found.text, Dialect{});
+    return found;
+  });
+  return script && script->functions ? &*script : nullptr;
+}
+
+std::optional<std::string_view> Library::textOf(const std::string &name) {
+  const std::optional<Resource> &resource = remember(texts_, name, [&] { return locate(name); });
+  return resource ? std::optional(resource->bytes.view()) : std::nullopt;
+}
+
+const FunctionMap *Library::functionsOf(const SourceMap &map, uint32_t source) {
+  const std::optional<FunctionMap> &functions =
+      remember(functions_, &map.sources[source], [&] { return findFunctions(map, source); });
+  return functions ? &*functions : nullptr;
+}
+
+std::optional<FunctionMap> Library::findFunctions(const SourceMap &map, uint32_t source) {
+  const Source &original = map.sources[source];
+  if (!original.functionMappings.empty())
+    if (auto functions = FunctionMap::fromMetro(original.functionNames, original.functionMappings))
+      return functions;
+
+  const std::optional<Dialect> dialect = dialectOf(original.url);
+  if (!dialect)
+    return std::nullopt;
+  if (original.content)
+    return outline(Text(*original.content), *dialect);
+
+  // The file may have been edited since the build.
+  const std::optional<InputBuffer> file = read(original.url);
+  if (!file)
+    return std::nullopt;
+  const Text text(file->view());
+  return text.agreesWith(originalPoints(map, source)) ? outline(text, *dialect) : std::nullopt;
+}
+
+const std::vector<Point> &Library::originalPoints(const SourceMap &map, uint32_t source) {
+  return remember(originalPoints_, &map, [&] {
+    std::vector<std::vector<Point>> points(map.sources.size());
+    for (const Segment &segment : map.mappings.all())
+      if (segment.source != kNone)
+        points[segment.source].push_back(segment.original);
+    return points;
+  })[source];
+}
+
+} // namespace jsprof::maps

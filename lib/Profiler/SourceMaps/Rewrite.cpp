@@ -1,0 +1,169 @@
+#include "Rewrite.h"
+
+#include "Profiler/Model/TableImporter.h"
+
+#include <map>
+#include <set>
+
+namespace jsprof::maps {
+namespace {
+
+bool isJavaScript(const Function &function) {
+  return function.kind == FunctionKind::JavaScript || function.kind == FunctionKind::Eval;
+}
+
+const Definition &generatedOf(const Function &function) {
+  return function.mapping == Mapping::None ? function.definition : function.generated;
+}
+
+/// The frames that mapping adds for inlined functions were never generated, and so have no
+/// generated position. Mapping again drops them, and adds them anew.
+bool wasAdded(const Function &function, const StackFrame &frame) {
+  return function.mapping != Mapping::None && function.generated.position == Position{} &&
+         frame.generated == Position{};
+}
+
+class Rewriter {
+public:
+  Rewriter(const Tables &from, const ScriptIndex &index, const Mappers &mappers)
+      : from_(from), index_(index), mappers_(mappers), frames_(from.frameCount()),
+        import_(from, to_, [this](StackId parent, FrameId frame) { return push(parent, frame); }) {
+    to_.reserveStacks(from.stackCount());
+  }
+
+  void rewrite(Thread &thread) {
+    for (StackId &stack : thread.stacks)
+      stack = import_(stack);
+    for (LabelSetId &labels : thread.labels)
+      labels = import_(labels);
+  }
+
+  Tables take() { return std::move(to_); }
+
+private:
+  /// What one frame becomes: itself, and then the function inlined in it, or neither.
+  struct Replacement {
+    std::optional<FrameId> frame = {};
+    std::optional<FrameId> inlined = {};
+  };
+
+  StackId push(StackId parent, FrameId id) {
+    std::optional<Replacement> &replacement = frames_[indexOf(id)];
+    if (!replacement)
+      replacement = replace(id);
+    if (!replacement->frame)
+      return parent;
+    parent = to_.push(isEchoOf(parent, *replacement->frame) ? to_[parent].parent : parent,
+                      *replacement->frame);
+    return replacement->inlined ? to_.push(parent, *replacement->inlined) : parent;
+  }
+
+  /// A minifier turns a function that is used once into `function () { ... }()`. The call maps into
+  /// the function, which then seems to be inlined in its caller and to call itself.
+  bool isEchoOf(StackId caller, FrameId callee) const {
+    if (caller == StackId::Root)
+      return false;
+    const StackFrame &frame = to_[to_[caller].frame];
+    const Function &function = to_[frame.function];
+    return wasAdded(function, frame) && function.definition == to_[to_[callee].function].definition;
+  }
+
+  Replacement replace(FrameId id) {
+    const StackFrame &frame = from_[id];
+    const Function &function = from_[frame.function];
+    const uint32_t script = index_.scriptOf[indexOf(frame.function)];
+    if (script == kNone || !mappers_[script])
+      return {import_(id)};
+    if (wasAdded(function, frame))
+      return {};
+
+    const Definition &seen = generatedOf(function);
+    const Position executing = function.mapping == Mapping::None ? frame.position : frame.generated;
+    const Definition generated{import_(seen.name), import_(seen.script), seen.position};
+    const std::optional<MappedFrame> mapped =
+        mappers_[script]->map({from_[seen.name], seen.position}, executing);
+    if (!mapped)
+      return {to_.intern(StackFrame{to_.intern(Function{generated, function.kind}), executing})};
+
+    const FunctionId original = add(mapped->function, function.kind, generated);
+    if (!mapped->inlined)
+      return {to_.intern(StackFrame{original, mapped->position, executing})};
+    // No map says where the inlined function was called.
+    const FunctionId inlined =
+        add(*mapped->inlined, FunctionKind::JavaScript, {.script = generated.script});
+    return {to_.intern(StackFrame{original, {}, executing}),
+            to_.intern(StackFrame{inlined, mapped->position})};
+  }
+
+  FunctionId add(const OriginalFunction &function, FunctionKind kind, const Definition &generated) {
+    const Origin &origin = function.origin;
+    const Definition definition{to_.intern(origin.name), to_.intern(origin.source().url),
+                                positionOf(origin.point)};
+    return to_.intern(Function{definition, kind,
+                               origin.source().isIgnored ? Mapping::Ignored : Mapping::Mapped,
+                               generated});
+  }
+
+  const Tables &from_;
+  const ScriptIndex &index_;
+  const Mappers &mappers_;
+  std::vector<std::optional<Replacement>> frames_;
+  Tables to_;
+  TableImporter import_;
+};
+
+} // namespace
+
+ScriptIndex indexScripts(const Tables &tables) {
+  ScriptIndex index{.scriptOf = std::vector<uint32_t>(tables.functionCount(), kNone)};
+  std::map<std::pair<StringId, bool>, uint32_t> scripts;
+  // One generated function can have been mapped to several, frame by frame.
+  std::set<std::tuple<StringId, StringId, Position>> listed;
+  std::vector<uint32_t> unplaced;
+  for (uint32_t id = 0; id < tables.functionCount(); ++id) {
+    const Function &function = tables[FunctionId{id}];
+    const auto &[name, script, start] = generatedOf(function);
+    const bool isBytecode = start.address != Position::kNoAddress;
+    if (!isJavaScript(function))
+      continue;
+    if (!isBytecode &&
+        (script == StringId::Empty || (start.line == 0 && function.mapping != Mapping::None))) {
+      unplaced.push_back(id);
+      continue;
+    }
+    index.scriptOf[id] = remember(scripts, {script, isBytecode}, [&] {
+      index.scripts.push_back({std::string(tables[script]), isBytecode});
+      return static_cast<uint32_t>(index.scripts.size() - 1);
+    });
+    if (function.mapping == Mapping::None || listed.emplace(name, script, start).second)
+      index.scripts[index.scriptOf[id]].functions.push_back({tables[name], start});
+  }
+
+  // An inlined function goes with the frames that it was found in.
+  for (const uint32_t id : unplaced)
+    if (const Function &function = tables[FunctionId{id}]; function.mapping != Mapping::None)
+      if (const auto script = scripts.lower_bound({function.generated.script, false});
+          script != scripts.end() && script->first.first == function.generated.script)
+        index.scriptOf[id] = script->second;
+  return index;
+}
+
+void rewrite(Profile &profile, const ScriptIndex &index, const Mappers &mappers) {
+  Rewriter rewriter(profile.tables, index, mappers);
+  for (Thread &thread : profile.threads)
+    rewriter.rewrite(thread);
+  profile.tables = rewriter.take();
+}
+
+void countFrames(const Tables &tables, Symbolication &result) {
+  for (uint32_t id = 0; id < tables.frameCount(); ++id) {
+    const StackFrame &frame = tables[FrameId{id}];
+    const Function &function = tables[frame.function];
+    if (isJavaScript(function) && !wasAdded(function, frame)) {
+      ++result.frames;
+      result.mappedFrames += function.mapping != Mapping::None;
+    }
+  }
+}
+
+} // namespace jsprof::maps

@@ -1,0 +1,221 @@
+#include "ScriptMapper.h"
+
+#include <algorithm>
+
+namespace jsprof::maps {
+namespace {
+
+/// Engines put the names of the functions that they make up in angle brackets.
+bool isSynthetic(std::string_view name) { return name.starts_with('<'); }
+
+/// Whether code of `inner` that runs in a frame of `outer` shows that it was inlined. Tools also
+/// move code between a function and those around or inside it, and point at the head of a function
+/// where they create it.
+bool isInlined(const OriginalFunction &inner, Point point, const OriginalFunction &outer) {
+  if (inner.scope == nullptr || inner.scope->isClass || inner.scope->hasInHead(point))
+    return false;
+  if (outer.scope == nullptr || !inner.origin.sharesSourceWith(outer.origin))
+    return true;
+  return !inner.scope->encloses(*outer.scope) && !outer.scope->encloses(*inner.scope) &&
+         inner.scope->name != outer.scope->name;
+}
+
+} // namespace
+
+bool GeneratedFunction::isTopLevel() const {
+  return start.line == 1 && start.column == 1 &&
+         (name.empty() || name == "global" || isSynthetic(name));
+}
+
+bool GeneratedFunction::hasHead() const {
+  // QuickJS also gives 1:1 for the constructors and initializers that it writes for a class.
+  return start.line != 0 && start.column != 0 && start != Position{1, 1} && !isSynthetic(name);
+}
+
+std::optional<MappedFrame> ScriptMapper::map(const GeneratedFunction &function,
+                                             Position executing) const {
+  // Hermes gives a leaf the position of its function.
+  const std::optional<Point> point =
+      executing != function.start ? pointOf(executing) : std::nullopt;
+  const std::optional<Origin> current = point ? originAt(*point) : std::nullopt;
+
+  std::optional<OriginalFunction> original = byHead(function);
+  if (!original)
+    if (const std::optional<Origin> inside = current ? current : originOfBody(function))
+      original = around(*inside, function.name);
+  if (!original)
+    return std::nullopt;
+
+  MappedFrame frame{*original};
+  if (current) {
+    if (const OriginalFunction inner = around(*current, {});
+        isInlined(inner, current->point, *original))
+      frame.inlined = inner;
+    if (frame.inlined || current->sharesSourceWith(original->origin))
+      frame.position = positionOf(current->point);
+  } else if (executing.line != 0 && executing.column == 0) {
+    const std::optional<Origin> line = originOfLine(executing.line - 1);
+    if (line && line->sharesSourceWith(original->origin))
+      frame.position.line = line->point.line + 1;
+  }
+  return frame;
+}
+
+std::optional<Point> ScriptMapper::pointOf(Position position) const {
+  if (position.address != Position::kNoAddress)
+    return Point{0, position.address};
+  if (position.line == 0 || position.column == 0)
+    return std::nullopt;
+  const Point point{position.line - 1, position.column - 1};
+  if (unit_ == ColumnUnit::Utf16)
+    return point;
+  const std::optional<uint32_t> offset = script_->text.offsetOf(point, unit_);
+  return offset ? script_->text.pointAt(*offset) : point;
+}
+
+const Scope *ScriptMapper::generatedScopeAt(Point point) const {
+  const Scope *scope = script_ != nullptr ? script_->functions->find(point) : nullptr;
+  return scope != nullptr && scope->hasInHead(point) ? scope : nullptr;
+}
+
+std::optional<Origin> ScriptMapper::originAt(Point point) const {
+  const Segment *segment = mappings().find(point);
+  // The nearest segment to the call in `function () { ... }()` is inside the callee.
+  if (segment == nullptr || (script_ != nullptr && script_->functions->find(segment->generated) !=
+                                                       script_->functions->find(point)))
+    return std::nullopt;
+  return chain_.follow(*segment);
+}
+
+std::optional<Origin> ScriptMapper::originOfHead(const GeneratedFunction &function) const {
+  const std::optional<Point> point = pointOf(function.start);
+  const Segment *segment = point && !function.isTopLevel() ? mappings().find(*point) : nullptr;
+  if (segment == nullptr)
+    return std::nullopt;
+  // Code that has no source need not say so, and then seems to belong to the segment before it.
+  constexpr size_t kLongestKeywords = std::string_view("export default async function* ").size();
+  const Scope *scope = generatedScopeAt(*point);
+  const bool isInHead = scope != nullptr ? scope->from <= segment->generated
+                                         : point->column - segment->generated.column <=
+                                               function.name.size() + kLongestKeywords;
+  return isInHead ? chain_.follow(*segment) : std::nullopt;
+}
+
+/// A line with no column, as V8's ticks and pprof have, is of use only if it came from one line.
+std::optional<Origin> ScriptMapper::originOfLine(uint32_t line) const {
+  constexpr size_t kMostSegments = 256;
+  const std::span<const Segment> segments = mappings().between({line, 0}, {line + 1, 0});
+  if (segments.size() > kMostSegments)
+    return std::nullopt;
+  std::optional<Origin> first;
+  for (const Segment &segment : segments) {
+    const std::optional<Origin> origin = chain_.follow(segment);
+    if (!first)
+      first = origin;
+    else if (origin &&
+             (!origin->sharesSourceWith(*first) || origin->point.line != first->point.line))
+      return std::nullopt;
+  }
+  return first;
+}
+
+/// For a function whose head has no source, such as the generator that an async function is
+/// compiled to: some point of its own code that has one.
+std::optional<Origin> ScriptMapper::originOfBody(const GeneratedFunction &function) const {
+  if (function.isTopLevel()) {
+    const SourceMap &last = *chain_.maps().back();
+    const bool isOneFile = chain_.first().sources.size() == 1 && last.sources.size() == 1;
+    return isOneFile && !last.sources[0].url.empty() ? std::optional(Origin{&last, 0, kEndOfText})
+                                                     : std::nullopt;
+  }
+  const std::optional<Point> start = pointOf(function.start);
+  const Scope *scope = start ? generatedScopeAt(*start) : nullptr;
+  if (scope == nullptr)
+    return std::nullopt;
+  constexpr size_t kMostSegments = 64;
+  const std::span<const Segment> body = mappings().between(scope->body, scope->end);
+  for (const Segment &segment : body.first(std::min(body.size(), kMostSegments))) {
+    const std::optional<Origin> origin = script_->functions->find(segment.generated) == scope
+                                             ? chain_.follow(segment)
+                                             : std::nullopt;
+    // The wrapper around a whole bundle is no part of the first file in it.
+    if (const Scope *inside = origin ? scopeAt(*origin) : nullptr;
+        inside != nullptr && !inside->hasInHead(origin->point))
+      return origin;
+  }
+  return std::nullopt;
+}
+
+std::optional<OriginalFunction> ScriptMapper::byHead(const GeneratedFunction &function) const {
+  if (function.start.line != 0 && function.start.column == 0) {
+    std::optional<Origin> line = originOfLine(function.start.line - 1);
+    if (!line)
+      return std::nullopt;
+    const Scope *scope = scopeAt(*line);
+    line->name = function.name;
+    return OriginalFunction{*line, scope};
+  }
+
+  std::optional<Origin> origin = originOfHead(function);
+  if (!origin)
+    return std::nullopt;
+  const Scope *scope = scopeAt(*origin);
+  if (scope == nullptr || isSynthetic(function.name)) {
+    origin->name = nameByToken(function);
+  } else {
+    origin->name = scope->name;
+    // Metro does not list an anonymous function that is directly inside another.
+    if (!scope->name.empty() || scope->hasInHead(origin->point))
+      origin->point = scope->start;
+  }
+  return OriginalFunction{*origin, scope};
+}
+
+OriginalFunction ScriptMapper::around(Origin origin, std::string_view generatedName) const {
+  const Scope *scope = scopeAt(origin);
+  origin.name = scope != nullptr ? std::string_view(scope->name) : generatedName;
+  origin.point = scope != nullptr ? scope->start : Point{};
+  return {origin, scope};
+}
+
+/// Without the original text, the map's name for the token that names the generated function.
+std::string_view ScriptMapper::nameByToken(const GeneratedFunction &function) const {
+  const Point start = *pointOf(function.start);
+  const auto nameAt = [&](Point point) -> std::string_view {
+    const Segment *segment = mappings().find(point);
+    const std::optional<Origin> origin =
+        segment != nullptr && segment->generated == point ? chain_.follow(*segment) : std::nullopt;
+    return origin ? origin->name : std::string_view();
+  };
+  if (function.name.empty() || !function.hasHead())
+    return function.name;
+  if (const Scope *scope = generatedScopeAt(start)) {
+    const std::string_view name = scope->nameToken ? nameAt(*scope->nameToken) : std::string_view();
+    return name.empty() ? function.name : name;
+  }
+
+  // Without either text, the token is looked for where minifiers put it. From the parameters:
+  // `f(`, `f=(`, `f=function(`. From the first token: `f=function`, `function f`.
+  const auto length = static_cast<int64_t>(function.name.size());
+  for (const int64_t distance : {-length, -length - 1, -length - 9, int64_t{9}}) {
+    const int64_t column = start.column + distance;
+    if (column < 0 || column + length >= UINT32_MAX)
+      continue;
+    const Point token{start.line, static_cast<uint32_t>(column)};
+    // A token as long as the name has no other segment in it, and one soon after it.
+    const Point end{start.line, static_cast<uint32_t>(column + length)};
+    const Point soon{start.line, end.column + 4};
+    if (const std::string_view name = nameAt(token); !name.empty() &&
+                                                     mappings().between(token, end).size() == 1 &&
+                                                     !mappings().between(end, soon).empty())
+      return name;
+  }
+  return function.name;
+}
+
+const Scope *ScriptMapper::scopeAt(const Origin &origin) const {
+  const FunctionMap *functions = library_->functionsOf(*origin.map, origin.sourceIndex);
+  return functions != nullptr ? functions->find(origin.point) : nullptr;
+}
+
+} // namespace jsprof::maps

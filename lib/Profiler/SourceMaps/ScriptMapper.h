@@ -1,0 +1,82 @@
+#pragma once
+
+#include "Chain.h"
+#include "Library.h"
+#include "Profiler/Model/StackFrame.h"
+
+#include <optional>
+#include <string_view>
+
+namespace jsprof::maps {
+
+/// A function as the engine saw it.
+struct GeneratedFunction {
+  std::string_view name;
+  /// V8 gives the `(` of the parameters, and Hermes and QuickJS the first token. In Hermes's
+  /// bytecode it is the address of the first instruction.
+  Position start;
+
+  /// Whether this is the body of the script, which starts where its first function may.
+  bool isTopLevel() const;
+  /// Whether `start` should be in the head of some function in the script's text.
+  bool hasHead() const;
+};
+
+/// A function as its author wrote it.
+struct OriginalFunction {
+  /// Where it starts, and its name.
+  Origin origin;
+  /// Null at the top level, and when the source's functions are not known.
+  const Scope *scope = nullptr;
+};
+
+struct MappedFrame {
+  OriginalFunction function;
+  /// Set when the code that is executing came from another function, which a compiler inlined.
+  std::optional<OriginalFunction> inlined = {};
+  /// What is executing: in `inlined` if that is set, and else in `function`.
+  Position position = {};
+};
+
+/// The model's form of a point.
+inline Position positionOf(Point point) { return {point.line + 1, point.column + 1}; }
+
+/// Maps the frames of one script.
+class ScriptMapper {
+public:
+  /// `script` is the text that ran, or null. With it, columns in `unit` can be converted, and the
+  /// extent of each generated function is known.
+  ScriptMapper(Library &library, Chain chain, const Script *script = nullptr,
+               ColumnUnit unit = ColumnUnit::Utf16)
+      : library_(&library), chain_(std::move(chain)), script_(script), unit_(unit) {}
+
+  const Chain &chain() const { return chain_; }
+
+  /// Nothing for code that has no source, such as a bundler's helpers.
+  std::optional<MappedFrame> map(const GeneratedFunction &function, Position executing) const;
+
+  /// The point in the first map of a position that has a column or an address.
+  std::optional<Point> pointOf(Position position) const;
+  /// Where the head of a function leads.
+  std::optional<Origin> originOfHead(const GeneratedFunction &function) const;
+  /// The function of the script's text that has `point` in its head.
+  const Scope *generatedScopeAt(Point point) const;
+
+private:
+  std::optional<Origin> originAt(Point point) const;
+  std::optional<Origin> originOfLine(uint32_t line) const;
+  std::optional<Origin> originOfBody(const GeneratedFunction &function) const;
+
+  std::optional<OriginalFunction> byHead(const GeneratedFunction &function) const;
+  OriginalFunction around(Origin origin, std::string_view generatedName) const;
+  std::string_view nameByToken(const GeneratedFunction &function) const;
+  const Scope *scopeAt(const Origin &origin) const;
+  const Mappings &mappings() const { return chain_.first().mappings; }
+
+  Library *library_;
+  Chain chain_;
+  const Script *script_;
+  ColumnUnit unit_;
+};
+
+} // namespace jsprof::maps

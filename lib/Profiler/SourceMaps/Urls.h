@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+/// Engines and source maps name a script by a URL or by a path. These functions take either.
+namespace jsprof::maps {
+
+bool hasScheme(std::string_view url);
+
+/// Where `reference` leads from the file `base`, with no `.` and no needless `..`.
+std::string resolveUrl(std::string_view base, std::string_view reference);
+
+/// The path of a URL, unescaped and without its query. A path is returned as it is.
+std::string pathOf(std::string_view url);
+
+/// The last component of pathOf().
+std::string fileNameOf(std::string_view url);
+
+/// The file on this machine that `url` names: nothing for any scheme but `file:`.
+std::optional<std::string> localPath(std::string_view url);
+
+/// How many components the two paths have in common at their ends.
+size_t commonTail(std::string_view a, std::string_view b);
+
+std::string percentDecode(std::string_view text);
+
+/// The content of a `data:` URL. Nothing if it is malformed.
+std::optional<std::string> decodeDataUrl(std::string_view url);
+
+/// The URL in a script's `sourceMappingURL` comment, or empty. Only comments may follow it.
+std::string_view findMapLink(std::string_view script);
+
+} // namespace jsprof::maps
