@@ -18,3 +18,5 @@ function(jsprof_add_unittest name)
 endfunction()
 
 add_subdirectory(Model)
+add_subdirectory(Analysis)
+add_subdirectory(Reports)

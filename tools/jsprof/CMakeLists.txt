@@ -1,10 +1,13 @@
 add_executable(jsprof
   Convert.cpp
   Diagnostics.cpp
+  Diff.cpp
   Main.cpp
   Outputs.cpp
   Pipeline.cpp
+  Presentation.cpp
   ProgressLine.cpp
+  Report.cpp
 )
 target_compile_definitions(jsprof PRIVATE JSPROF_VERSION="${PROJECT_VERSION}")
 target_link_libraries(jsprof PRIVATE

@@ -14,6 +14,8 @@ struct Command {
   std::function<int()> run;
 };
 
+Command addReportCommand(CLI::App &app);
 Command addConvertCommand(CLI::App &app);
+Command addDiffCommand(CLI::App &app);
 
 } // namespace jsprof::tool

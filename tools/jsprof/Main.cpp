@@ -12,7 +12,9 @@ int dispatch(int argc, char **argv) {
   app.set_version_flag("--version", "jsprof " JSPROF_VERSION);
   app.require_subcommand(1);
   const std::vector<Command> commands = {
+      addReportCommand(app),
       addConvertCommand(app),
+      addDiffCommand(app),
   };
 
   try {

@@ -8,8 +8,8 @@ namespace jsprof {
 namespace {
 
 /// How Node, Deno, Bun, QuickJS and Chromium name the scripts that they bring.
-constexpr std::array<std::string_view, 6> kRuntimePrefixes{"node:", "ext:",         "bun:",
-                                                           "qjs:",  "extensions::", "native "};
+constexpr std::array<std::string_view, 6> kRuntimePrefixes{
+    "node:", "ext:", "bun:", "qjs:", "extensions::", "native "};
 /// The scripts of Hermes, and those that Metro and webpack add to a bundle.
 constexpr std::array<std::string_view, 4> kRuntimeParts{"InternalBytecode.js", "__prelude__",
                                                         "/webpack/bootstrap", "/webpack/runtime/"};
@@ -73,9 +73,9 @@ std::string_view nameOf(Category category) {
 }
 
 std::string_view nameOf(FunctionKind kind) {
-  constexpr std::array<std::string_view, 11> kNames{
-      "function",  "eval",  "regexp", "wasm",    "builtin",  "host",
-      "collector", "pause", "idle",   "program", "truncated"};
+  constexpr std::array<std::string_view, 11> kNames{"function", "eval",    "regexp",    "wasm",
+                                                    "builtin",  "host",    "collector", "pause",
+                                                    "idle",     "program", "truncated"};
   static_assert(kNames.size() == static_cast<size_t>(FunctionKind::Truncated) + 1);
   return kNames.at(static_cast<size_t>(kind));
 }

@@ -98,7 +98,8 @@ std::vector<Path> hottestPaths(const Tables &tables, const CallTree &tree, size_
     if (tree.self(node).value != 0 && !isIdle(tables, FunctionId{tree.key(node)}))
       leaves.push_back(node);
   }
-  keepGreatest(leaves, limit, [&](uint32_t node) { return std::pair(tree.self(node).value, node); });
+  keepGreatest(leaves, limit,
+               [&](uint32_t node) { return std::pair(tree.self(node).value, node); });
 
   std::vector<Path> paths;
   paths.reserve(leaves.size());

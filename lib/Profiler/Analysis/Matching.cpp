@@ -89,8 +89,8 @@ std::vector<Entry> sortedEntries(const std::array<MatchSide, 2> &sides) {
       if (!shared[indexOf(script)])
         shared[indexOf(script)] = strings.intern(std::string_view(sharedName(tables[script])));
       entries.push_back({*shared[indexOf(script)],
-                         strings.intern(displayName(tables, entry.function)), side, conventions::withoutAddress(position),
-                         entry.function, script});
+                         strings.intern(displayName(tables, entry.function)), side,
+                         conventions::withoutAddress(position), entry.function, script});
     }
   }
   std::sort(entries.begin(), entries.end());
@@ -108,7 +108,8 @@ std::vector<Namesakes> namesakesOf(std::vector<Entry> &entries) {
     const auto end = std::find_if(first, entries.end(), [&](const Entry &entry) {
       return entry.script != first->script || entry.name != first->name;
     });
-    const auto middle = std::find_if(first, end, [](const Entry &entry) { return entry.side == 1; });
+    const auto middle =
+        std::find_if(first, end, [](const Entry &entry) { return entry.side == 1; });
     groups.push_back({{first, middle}, {middle, end}});
     first = end;
   }
@@ -156,10 +157,9 @@ std::vector<Place> placesOf(std::span<const Entry> side) {
 /// Whether the places of the two sides differ by one and the same number of lines.
 bool movedTogether(const std::vector<Place> &before, const std::vector<Place> &after) {
   const Anchor first{{}, before[0][0].position, after[0][0].position};
-  return std::equal(before.begin(), before.end(), after.begin(), after.end(),
-                    [&](Place from, Place to) {
-                      return first.move(from[0].position) == to[0].position;
-                    });
+  return std::equal(
+      before.begin(), before.end(), after.begin(), after.end(),
+      [&](Place from, Place to) { return first.move(from[0].position) == to[0].position; });
 }
 
 class Matcher {

@@ -8,7 +8,8 @@ namespace {
 /// std::regex recurses on the length of a pattern.
 constexpr size_t kLongestPattern = 4096;
 
-constexpr auto kSyntax = std::regex::ECMAScript | std::regex::nosubs
+constexpr auto kSyntax = std::regex::ECMAScript |
+                         std::regex::nosubs
 #ifdef __GLIBCXX__
                          // The default matcher recurses on the length of the text, and a script's
                          // name can be a data: URL of megabytes.

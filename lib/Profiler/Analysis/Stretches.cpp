@@ -15,7 +15,9 @@ struct Run {
 };
 
 std::vector<Run> longestRuns(const Profile &profile, size_t wallColumn, size_t limit) {
-  const auto rank = [](const Run &run) { return std::tuple(run.duration, ~run.thread, ~run.first); };
+  const auto rank = [](const Run &run) {
+    return std::tuple(run.duration, ~run.thread, ~run.first);
+  };
   const std::vector<uint8_t> idle = idleStacks(profile.tables);
   std::vector<Run> runs;
   for (size_t index = 0; index < profile.threads.size(); ++index) {

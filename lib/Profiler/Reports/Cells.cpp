@@ -13,7 +13,7 @@
 #include <array>
 #include <cmath>
 
-namespace jsprof {
+namespace jsprof::reports {
 namespace {
 
 /// Three digits, in the largest of `units` that leaves a whole part. Each is `step` of the last.
@@ -184,4 +184,4 @@ std::vector<Cell> lossNotes(const Profile &profile, std::string_view prefix) {
            Style::Faint}};
 }
 
-} // namespace jsprof
+} // namespace jsprof::reports

@@ -6,7 +6,7 @@
 
 /// The words and table cells that reports, summaries and diffs share.
 
-namespace jsprof {
+namespace jsprof::reports {
 
 /// `12,345`.
 std::string formatCount(int64_t count);
@@ -54,4 +54,4 @@ std::string describeExtent(const Profile &profile);
 /// A sentence on the samples that were lost, if any were.
 std::vector<Cell> lossNotes(const Profile &profile, std::string_view prefix = "Lost");
 
-} // namespace jsprof
+} // namespace jsprof::reports

@@ -7,12 +7,12 @@
 
 #include <cmath>
 
-namespace jsprof {
+namespace jsprof::reports {
 namespace {
 
 using Kind = Column::Kind;
 
-Style styleOf(const Change &change) {
+Style toneOf(const Change &change) {
   if (!change.isSignificant())
     return Style::Faint;
   return change.delta() > 0 ? Style::Worse : Style::Better;
@@ -39,8 +39,8 @@ Row changeRow(const Change &change, const ValueType &type) {
   const bool isNoise = change.delta() != 0 && !change.isSignificant();
   return {{formatValue(change.before, type)},
           {formatValue(change.after, type)},
-          {formatDelta(change, type), styleOf(change)},
-          {formatPercent(change), styleOf(change)},
+          {formatDelta(change, type), toneOf(change)},
+          {formatPercent(change), toneOf(change)},
           {isNoise ? "noise" : "", Style::Faint}};
 }
 
@@ -76,10 +76,11 @@ Section functions(const Diff &diff, const std::vector<const FunctionChange *> &c
 
 } // namespace
 
-std::string describeBusyChange(const Diff &diff) {
+std::string headlineOf(const Diff &diff) {
   const ValueType &type = diff.valueType();
   const Change &busy = diff.busy;
-  const std::string subject = type.isTime() ? "Busy " + nounOf(type) : "The sum of " + nounOf(type);
+  const std::string subject =
+      type.isTime() ? "Busy " + nounOf(type) : "The total of " + nounOf(type);
   if (busy.delta() == 0)
     return subject + " is unchanged, at " + formatValue(busy.after, type) + ".";
   return llvm::formatv("{0} {1} from {2} to {3} ({4}), {5} sampling noise of ±{6}.", subject,
@@ -92,7 +93,7 @@ std::string describeBusyChange(const Diff &diff) {
 Document layOut(const Diff &diff, std::optional<size_t> top, const std::string &title) {
   Section header{title.empty() ? "Comparison" : title};
   header.notes.push_back(
-      {describeBusyChange(diff), diff.busy.isSignificant() ? styleOf(diff.busy) : Style::Plain});
+      {headlineOf(diff), diff.busy.isSignificant() ? toneOf(diff.busy) : Style::Plain});
   llvm::append_range(header.notes, lossNotes(diff.before.profile, "The first profile lost"));
   llvm::append_range(header.notes, lossNotes(diff.after.profile, "The second profile lost"));
 
@@ -106,4 +107,4 @@ Document layOut(const Diff &diff, std::optional<size_t> top, const std::string &
   return tables;
 }
 
-} // namespace jsprof
+} // namespace jsprof::reports

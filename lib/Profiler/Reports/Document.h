@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace jsprof {
+namespace jsprof::reports {
 
 enum class Style : uint8_t {
   Plain,
@@ -60,4 +60,4 @@ using Document = std::vector<Section>;
 std::string toText(const Document &document, bool colour, size_t width);
 std::string toMarkdown(const Document &document);
 
-} // namespace jsprof
+} // namespace jsprof::reports

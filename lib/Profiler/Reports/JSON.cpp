@@ -8,7 +8,7 @@
 
 #include <cmath>
 
-namespace jsprof {
+namespace jsprof::reports {
 namespace {
 
 int64_t microsOf(Nanos time) {
@@ -233,4 +233,4 @@ Status writeJSON(const Diff &diff, std::optional<size_t> top, const Sink &sink) 
   return finish(out);
 }
 
-} // namespace jsprof
+} // namespace jsprof::reports

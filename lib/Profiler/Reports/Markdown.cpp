@@ -1,7 +1,7 @@
 #include "Document.h"
 #include "Profiler/Reports/Terminal.h"
 
-namespace jsprof {
+namespace jsprof::reports {
 namespace {
 
 /// Text with a backslash before whatever could start markup.
@@ -70,4 +70,4 @@ std::string toMarkdown(const Document &document) {
   return text;
 }
 
-} // namespace jsprof
+} // namespace jsprof::reports

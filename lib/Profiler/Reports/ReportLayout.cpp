@@ -5,7 +5,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
-namespace jsprof {
+namespace jsprof::reports {
 namespace {
 
 using Kind = Column::Kind;
@@ -27,8 +27,9 @@ std::string expandTabs(std::string_view line) {
 class ReportLayout {
 public:
   explicit ReportLayout(const Report &report)
-      : report_(report), profile_(report.profile), tables_(profile_.tables),
-        scale_{profile_.valueTypes[profile_.defaultValue], report.states.busy().value},
+      : report_(report), profile_(report.profile),
+        tables_(profile_.tables), scale_{profile_.valueTypes[profile_.defaultValue],
+                                         report.states.busy().value},
         noun_(nounOf(scale_.type)) {}
 
   Document layOut(const std::string &title) const {
@@ -89,7 +90,8 @@ private:
   }
 
   Section states() const {
-    Section section{"By state", "", {valueColumn(), {"%"}, {"State", Kind::Word}, {"", Kind::Word}}};
+    Section section{
+        "By state", "", {valueColumn(), {"%"}, {"State", Kind::Word}, {"", Kind::Word}}};
     const Scale all{scale_.type, report_.states.total().value};
     for (const State state : StateSplit::kStates)
       if (const Weight weight = report_.states[state]; !weight.isEmpty())
@@ -131,8 +133,8 @@ private:
 
   Section functions(Weight Cost::*measure) const {
     Section section = functionTable(tables_, scale_, report_.functions, report_.rows(), measure);
-    section.heading = "Hottest functions by " +
-                      std::string(measure == &Cost::self ? "self " : "total ") + noun_;
+    section.heading =
+        "Hottest functions by " + std::string(measure == &Cost::self ? "self " : "total ") + noun_;
     return section;
   }
 
@@ -153,8 +155,7 @@ private:
   }
 
   Section paths() const {
-    Section section{
-        "Hottest paths", "", {{"Self"}, {"%"}, {"Function ← its callers", Kind::Code}}};
+    Section section{"Hottest paths", "", {{"Self"}, {"%"}, {"Function ← its callers", Kind::Code}}};
     for (const Path &path : report_.paths) {
       Row &row = section.rows.emplace_back();
       scale_.append(row, path.weight);
@@ -168,9 +169,9 @@ private:
     const bool namesThreads = profile_.threads.size() > 1;
     if (namesThreads)
       section.columns.push_back({"Thread", Kind::Code});
-    llvm::append_range(section.columns, std::vector<Column>{{"%"},
-                                                            {"Hottest function", Kind::Code},
-                                                            {"Location", Kind::Path}});
+    llvm::append_range(
+        section.columns,
+        std::vector<Column>{{"%"}, {"Hottest function", Kind::Code}, {"Location", Kind::Path}});
     for (const Stretch &stretch : report_.stretches) {
       Row row = {{formatTime(stretch.duration)}, {formatTime(stretch.start)}};
       if (namesThreads)
@@ -232,7 +233,8 @@ private:
                      emphasisOf(line, listing.subject.cost)});
       previous = line.number;
     }
-    if (previous != 0 && llvm::none_of(listing.lines, [](const auto &line) { return line.text.has_value(); }))
+    if (previous != 0 &&
+        llvm::none_of(listing.lines, [](const auto &line) { return line.text.has_value(); }))
       section.notes.push_back({"The source was not found.", Style::Faint});
     return section;
   }
@@ -256,4 +258,4 @@ Document layOut(const Report &report, const std::string &title) {
   return ReportLayout(report).layOut(title);
 }
 
-} // namespace jsprof
+} // namespace jsprof::reports

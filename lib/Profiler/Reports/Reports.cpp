@@ -5,6 +5,8 @@
 namespace jsprof {
 namespace {
 
+using namespace reports;
+
 Status write(const Document &document, const RenderOptions &options, const Sink &sink) {
   return sink(options.format == ReportFormat::Markdown
                   ? toMarkdown(document)
@@ -25,5 +27,7 @@ Status render(const Diff &diff, std::optional<size_t> top, const RenderOptions &
     return writeJSON(diff, top, sink);
   return write(layOut(diff, top, options.title), options, sink);
 }
+
+std::string describeBusyChange(const Diff &diff) { return headlineOf(diff); }
 
 } // namespace jsprof

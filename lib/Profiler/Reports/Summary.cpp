@@ -8,6 +8,7 @@
 namespace jsprof {
 
 std::string summarize(const Profile &profile, bool colour) {
+  using namespace reports;
   constexpr size_t kRows = 5;
   const std::vector<FunctionCost> functions = functionCosts(CallTree(profile));
   const StateSplit states(profile.tables, functions);

@@ -9,7 +9,7 @@
 #include <array>
 #include <numeric>
 
-namespace jsprof {
+namespace jsprof::reports {
 namespace {
 
 constexpr std::string_view kGap = "  ";
@@ -160,4 +160,4 @@ std::string toText(const Document &document, bool colour, size_t width) {
   return writer.take();
 }
 
-} // namespace jsprof
+} // namespace jsprof::reports

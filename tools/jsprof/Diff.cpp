@@ -1,0 +1,147 @@
+#include "Commands.h"
+#include "Diagnostics.h"
+#include "Outputs.h"
+#include "Pipeline.h"
+#include "Presentation.h"
+
+#include "Profiler/FlameGraph/FlameGraph.h"
+#include "Profiler/Input/Input.h"
+#include "Profiler/Support/OutputFile.h"
+#include "Profiler/Writers/Writers.h"
+
+#include <CLI/CLI.hpp>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include <memory>
+
+namespace jsprof::tool {
+namespace {
+
+struct SideFlags {
+  std::string file;
+  /// Two builds have two maps, and a map of the other build would be refused.
+  std::vector<std::string> sourceMaps;
+};
+
+struct DiffFlags {
+  SideFlags before;
+  SideFlags after;
+  std::string page;
+  std::optional<double> failAbove;
+  PresentationOptions presentation;
+  PipelineOptions pipeline;
+};
+
+PipelineOptions pipelineFor(const SideFlags &side, const DiffFlags &flags) {
+  PipelineOptions pipeline = flags.pipeline;
+  llvm::append_range(pipeline.sourceMaps, side.sourceMaps);
+  return pipeline;
+}
+
+int checkFlags(const DiffFlags &flags) {
+  if (flags.before.file == "-" && flags.after.file == "-")
+    return fail({"only one of the two profiles can come from standard input"}, kExitUsage);
+  std::vector<std::string> inputs;
+  for (const SideFlags *side : {&flags.before, &flags.after}) {
+    const PipelineOptions pipeline = pipelineFor(*side, flags);
+    if (const int status = checkPipelineOptions(pipeline))
+      return status;
+    inputs.push_back(side->file);
+    llvm::append_range(inputs, pipeline.sourceMaps);
+  }
+  if (flags.page.empty())
+    return 0;
+  if (const Expected<Format> format = formatOfPath(flags.page); !format || *format != Format::HTML)
+    return fail({"cannot write " + flags.page + ": diff -o writes a flame graph",
+                 "end the name in .html, or redirect standard output to save the report"},
+                kExitUsage);
+  OutputOptions outputs{.paths = {flags.page}};
+  return checkOutputs(outputs, inputs);
+}
+
+Expected<Profile> load(const SideFlags &side, const DiffFlags &flags) {
+  Expected<Profile> profile = loadProfiles({side.file}, pipelineFor(side, flags));
+  if (!profile)
+    return profile;
+  if (const Status chosen = chooseValue(*profile, flags.presentation, inputName(side.file));
+      !chosen)
+    return chosen.error();
+  return profile;
+}
+
+Status savePage(const Diff &diff, const std::string &title, const std::string &path) {
+  const auto produce = [&](const Sink &sink) { return writeFlameGraph(diff, sink, title); };
+  Status status = writeFile(path, compressedAsNamed(path, produce));
+  if (status)
+    note("wrote " + path);
+  return status;
+}
+
+Status present(const Diff &diff, const DiffFlags &flags) {
+  const std::string title = inputName(flags.before.file) + " → " + inputName(flags.after.file);
+  Status status = print([&](const Sink &sink) {
+    return render(diff, flags.presentation.top, renderOptions(flags.presentation, title), sink);
+  });
+  if (status && !flags.page.empty())
+    status = savePage(diff, title, flags.page);
+  if (status && flags.failAbove && diff.busy.grewAbove(*flags.failAbove))
+    return Error{"--fail-above: " + describeBusyChange(diff)};
+  return status;
+}
+
+Status compare(const DiffFlags &flags) {
+  Expected<Profile> before = load(flags.before, flags);
+  if (!before)
+    return before.error();
+  Expected<Profile> after = load(flags.after, flags);
+  if (!after)
+    return after.error();
+  if (Status comparable = makeComparable(*before, *after); !comparable)
+    return comparable;
+  return present(Diff(*before, *after), flags);
+}
+
+int runDiff(const DiffFlags &flags) {
+  if (const int status = checkFlags(flags))
+    return status;
+  const Status status = compare(flags);
+  return status ? 0 : fail(status.error());
+}
+
+/// Takes `5` and `5%`. NaN would make a gate that never fails.
+std::string checkPercentage(std::string &text) {
+  if (text.ends_with('%'))
+    text.pop_back();
+  double percent = 0;
+  const bool isValid = llvm::to_float(text, percent) && percent >= 0 && !text.empty();
+  return isValid ? "" : "'" + text + "' is not a percentage of 0 or more";
+}
+
+} // namespace
+
+Command addDiffCommand(CLI::App &app) {
+  const auto flags = std::make_shared<DiffFlags>();
+  CLI::App *const command = app.add_subcommand("diff", "Show what grew and what shrank");
+  command->add_option("BEFORE", flags->before.file, "The baseline")->type_name("")->required();
+  command->add_option("AFTER", flags->after.file, "The new profile")->type_name("")->required();
+  addPresentationOptions(*command, flags->presentation);
+  command->add_option("-o,--output", flags->page, "Also save a flame graph of the changes")
+      ->type_name("FILE.html");
+  command
+      ->add_option("--fail-above", flags->failAbove,
+                   "Exit with 1 if busy time grew by more than this, and beyond sampling noise")
+      ->type_name("PERCENT")
+      ->transform(CLI::Validator(checkPercentage, ""));
+  addPipelineOptions(*command, flags->pipeline);
+  for (const auto &[flag, side] :
+       {std::pair("--before-map", &flags->before), std::pair("--after-map", &flags->after)})
+    command->add_option(flag, side->sourceMaps, "As --source-map, for that profile alone")
+        ->type_name("FILE")
+        ->allow_extra_args(false)
+        ->excludes("--no-source-maps")
+        ->group("Source maps");
+  return {command, [flags] { return runDiff(*flags); }};
+}
+
+} // namespace jsprof::tool

@@ -1,0 +1,41 @@
+#include "Presentation.h"
+
+#include "Profiler/Reports/Terminal.h"
+#include "Profiler/Support/OutputFile.h"
+
+#include <CLI/CLI.hpp>
+
+#include <unistd.h>
+
+namespace jsprof::tool {
+
+void addPresentationOptions(CLI::App &command, PresentationOptions &options) {
+  CLI::Option *const json = command.add_flag("--json", options.json, "Print JSON");
+  command.add_flag("--markdown", options.markdown, "Print Markdown")->excludes(json);
+  command.add_option("--top", options.top, "Show this many rows of each list")
+      ->type_name("N")
+      ->check(CLI::Range(1, INT32_MAX).description(""));
+  command.add_option("--value", options.value, "Use another of the samples' values, such as cpu")
+      ->type_name("NAME");
+}
+
+Status chooseValue(Profile &profile, const PresentationOptions &options, const std::string &name) {
+  Status status = options.value.empty() ? Status() : selectValue(profile, options.value);
+  if (status)
+    status = checkWeights(profile);
+  if (!status)
+    return Error{name + ": " + status.error().message, status.error().hint};
+  return {};
+}
+
+RenderOptions renderOptions(const PresentationOptions &options, std::string title) {
+  const ReportFormat forPeople = options.markdown ? ReportFormat::Markdown : ReportFormat::Text;
+  return {.format = options.json ? ReportFormat::JSON : forPeople,
+          .title = std::move(title),
+          .colour = wantsColour(STDOUT_FILENO),
+          .width = terminalWidth(STDOUT_FILENO)};
+}
+
+Status print(const std::function<Status(const Sink &)> &produce) { return writeFile("-", produce); }
+
+} // namespace jsprof::tool

@@ -1,0 +1,76 @@
+#include "Commands.h"
+#include "Diagnostics.h"
+#include "Pipeline.h"
+#include "Presentation.h"
+
+#include "Profiler/Input/Input.h"
+
+#include <CLI/CLI.hpp>
+
+#include <memory>
+
+namespace jsprof::tool {
+namespace {
+
+struct ReportFlags {
+  std::vector<std::string> files;
+  std::string by = "function";
+  std::optional<std::string> function;
+  bool lines = false;
+  PresentationOptions presentation;
+  PipelineOptions pipeline;
+};
+
+std::string titleOf(const std::vector<std::string> &files) {
+  const std::string first = inputName(files.front());
+  return files.size() == 1 ? first : first + " and " + std::to_string(files.size() - 1) + " more";
+}
+
+Status printReport(const ReportFlags &flags, const Grouping &grouping) {
+  ReportOptions options{flags.presentation.top, grouping, flags.function, flags.lines};
+  Expected<Profile> profile = loadProfiles(flags.files, flags.pipeline, &options.sources);
+  if (!profile)
+    return profile.error();
+  const std::string title = titleOf(flags.files);
+  if (Status status = chooseValue(*profile, flags.presentation, title); !status)
+    return status;
+
+  const Expected<Report> report = Report::create(*profile, std::move(options));
+  if (!report)
+    return Error{title + ": " + report.error().message, report.error().hint};
+  return print([&](const Sink &sink) {
+    return render(*report, renderOptions(flags.presentation, title), sink);
+  });
+}
+
+int runReport(const ReportFlags &flags) {
+  const Expected<Grouping> grouping = Grouping::parse(flags.by);
+  if (!grouping)
+    return fail(grouping.error(), kExitUsage);
+  if (const int status = checkPipelineOptions(flags.pipeline))
+    return status;
+  const Status status = printReport(flags, *grouping);
+  return status ? 0 : fail(status.error());
+}
+
+} // namespace
+
+Command addReportCommand(CLI::App &app) {
+  const auto flags = std::make_shared<ReportFlags>();
+  CLI::App *const command = app.add_subcommand("report", "Explain where the time went");
+  command->add_option("FILE", flags->files, "Profiles to read and merge; - is standard input")
+      ->type_name("")
+      ->required();
+  addPresentationOptions(*command, flags->presentation);
+  command->add_option("--function", flags->function, "Show this function's callers and callees")
+      ->type_name("NAME");
+  command->add_flag("--lines", flags->lines, "Show the source of that function, or of the hottest");
+  command
+      ->add_option("--by", flags->by,
+                   "Add up by function, file, package, category, state, thread or label:KEY")
+      ->type_name("GROUP");
+  addPipelineOptions(*command, flags->pipeline);
+  return {command, [flags] { return runReport(*flags); }};
+}
+
+} // namespace jsprof::tool

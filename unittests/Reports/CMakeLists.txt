@@ -1,0 +1,1 @@
+jsprof_add_unittest(Reports SOURCES ReportsTest.cpp LIBRARIES Profiler::Reports)
