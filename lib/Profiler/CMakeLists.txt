@@ -1,6 +1,7 @@
 # The recorder: all that an embedder links to record and write profiles.
 add_subdirectory(Support)
 add_subdirectory(Model)
+add_subdirectory(Sampling)
 add_subdirectory(Writers)
 
 if(JSPROF_BUILD_TOOLS)

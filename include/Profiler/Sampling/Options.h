@@ -31,6 +31,8 @@ struct SamplingOptions {
   /// The most that one runtime's samples may take. Beyond it the oldest go, and are counted.
   size_t maxMemory = 64 << 20;
 
+  bool measuresCpu() const { return collectCpuTime || clock == ClockKind::CPU; }
+
   /// Says which option is out of range, if one is.
   Status validate() const;
 };

@@ -23,4 +23,7 @@ Expected<Profile> snapshot();
 /// Whether a process-wide recording is running.
 bool isRecording();
 
+/// The number of attached runtimes.
+size_t runtimeCount();
+
 } // namespace jsprof::process
