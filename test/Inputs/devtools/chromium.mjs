@@ -22,8 +22,12 @@ export async function withChromium(use) {
   });
   try {
     browser.setDefaultTimeout(patienceMs);
-    // DevTools would fold the frames under node_modules into one bar.
-    await browser.addInitScript(`localStorage['enable-ignore-listing'] = 'false'`);
+    await browser.addInitScript(settings => Object.assign(globalThis.localStorage, settings), {
+      // DevTools would fold the frames under node_modules into one bar, and cover the chart.
+      'enable-ignore-listing': 'false',
+      'hide-shortcuts-dialog-for-test': 'true',
+      'disable-auto-show-rpp-sidebar-for-test': 'true',
+    });
     const [port] = readFileSync(join(home, 'DevToolsActivePort'), 'utf8').split('\n');
     return await use(async url => {
       const page = await browser.newPage();

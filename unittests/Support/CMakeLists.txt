@@ -1,0 +1,2 @@
+jsprof_add_unittest(Support SOURCES JSONWriterTest.cpp OutputFileTest.cpp
+  LIBRARIES Profiler::Support ZLIB::ZLIB)
