@@ -3,6 +3,7 @@
 #include "Diagnostics.h"
 #include "ProgressLine.h"
 
+#include "Profiler/FlameGraph/FlameGraph.h"
 #include "Profiler/Support/OutputFile.h"
 #include "Profiler/Writers/Writers.h"
 
@@ -27,8 +28,12 @@ Status checkNotAnInput(const std::string &path, const std::vector<std::string> &
 }
 
 Expected<std::vector<std::string>> saveFlameGraph(const Profile &profile, const std::string &path) {
-  (void)profile;
-  return Error{"cannot write " + path + ": the html format is not built"};
+  const Producer page = [&](const Sink &sink) {
+    return writeFlameGraph(profile, sink, path == "-" ? "" : llvm::sys::path::stem(path));
+  };
+  if (const Status saved = writeFile(path, compressedAsNamed(path, page)); !saved)
+    return saved.error();
+  return std::vector{path};
 }
 
 Expected<std::vector<std::string>> saveOutput(const Profile &profile, const std::string &path,

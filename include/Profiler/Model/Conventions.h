@@ -12,7 +12,7 @@ namespace jsprof::conventions {
 /// builtin has an empty URL and no line.
 inline constexpr std::string_view kHostUrl = "[host]";
 inline constexpr std::string_view kPauseUrl = "[pause]";
-/// JavaScript with neither a script nor a line, which would otherwise pass for a builtin.
+/// JavaScript without a script, which would otherwise pass for a builtin or, with a line, for eval.
 inline constexpr std::string_view kUnknownUrl = "[unknown]";
 
 inline std::string_view urlOf(const Tables &tables, const Function &function) {
@@ -22,6 +22,8 @@ inline std::string_view urlOf(const Tables &tables, const Function &function) {
     return kHostUrl;
   if (function.kind == FunctionKind::Pause)
     return kPauseUrl;
+  if (function.kind == FunctionKind::JavaScript)
+    return kUnknownUrl;
   const bool isScripted =
       stateOf(function.kind) == State::JS && function.kind != FunctionKind::Truncated;
   return isScripted && function.definition.position == Position{} ? kUnknownUrl : "";

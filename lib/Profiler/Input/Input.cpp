@@ -19,9 +19,9 @@ namespace {
 
 constexpr size_t kBlockBytes = 4 << 20;
 
-/// Profiles compress 5 to 50 times, and a bomb about 1,000 times. The ratio is checked as the data
+/// Profiles compress 5 to 50 times, and a bomb 200 to 1,000 times. The ratio is checked as the data
 /// comes out, so a bomb of any size is refused soon after the allowance.
-constexpr size_t kMaxGzipRatio = 250;
+constexpr size_t kMaxGzipRatio = 100;
 constexpr size_t kGzipAllowance = 64 << 20;
 
 Error errorIn(std::string_view name, const std::string &cause, std::string hint = {}) {

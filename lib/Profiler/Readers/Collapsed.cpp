@@ -7,8 +7,7 @@
 #include "Profiler/Model/Conventions.h"
 
 #include <llvm/ADT/DenseMap.h>
-#include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringRef.h>
 
 namespace jsprof::readers {
 namespace {
@@ -46,16 +45,17 @@ public:
   /// False when the line is not a stack and a count.
   bool addLine(StringRef line, size_t number) {
     const size_t space = line.find_last_of(" \t");
-    double fractional = 0;
-    int64_t count = 0;
-    if (space == StringRef::npos || !llvm::isDigit(line[space + 1]))
+    const StringRef digits = line.substr(space + 1);
+    if (space == StringRef::npos || digits.find_first_not_of("0123456789.-") != StringRef::npos)
       return false;
-    if (StringRef digits = line.substr(space + 1); digits.getAsInteger(10, count)) {
-      if (!line.contains(';') || digits.getAsDouble(fractional))
+    int64_t count = 0;
+    if (digits.getAsInteger(10, count) || count < 0) {
+      // Prose has such lines too: "Version 2.0".
+      if (double real = 0; digits.getAsDouble(real) || (stackLines() == 0 && !line.contains(';')))
         return false;
       refuse("line " + std::to_string(number) + ": the count " + digits.take_front(40).str() +
-                 " is not a whole number of 64 bits",
-             "scale the counts to whole numbers");
+                 " is not a whole number of samples",
+             "counts are integers from 0 to 2^63");
     }
     thread_.stacks.push_back(stackOf(line.take_front(space).rtrim(" \t")));
     thread_.counts.push_back(count);

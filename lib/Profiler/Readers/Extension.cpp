@@ -30,6 +30,27 @@ Thread readThread(JsonCursor &json) {
   return thread;
 }
 
+/// The threads as described and in that order, with the samples of those that were found.
+std::vector<Thread> combine(const std::vector<Thread> &described, std::vector<Thread> found) {
+  std::multimap<std::pair<int64_t, int64_t>, Thread> unclaimed;
+  for (Thread &thread : found)
+    unclaimed.emplace(std::pair(thread.processId, thread.threadId), std::move(thread));
+
+  std::vector<Thread> threads = described;
+  for (Thread &thread : threads) {
+    const auto [match, end] = unclaimed.equal_range({thread.processId, thread.threadId});
+    if (match == end)
+      continue;
+    thread.stacks = std::move(match->second.stacks);
+    thread.timestamps = std::move(match->second.timestamps);
+    thread.marks = std::move(match->second.marks);
+    unclaimed.erase(match);
+  }
+  for (auto &[key, thread] : unclaimed)
+    threads.push_back(std::move(thread));
+  return threads;
+}
+
 } // namespace
 
 Extension Extension::read(JsonCursor &json) {
@@ -51,26 +72,7 @@ Extension Extension::read(JsonCursor &json) {
 }
 
 void Extension::finish(Profile &profile) const {
-  std::multimap<std::pair<int64_t, int64_t>, size_t> unclaimed;
-  for (size_t index = 0; index < profile.threads.size(); ++index)
-    unclaimed.emplace(std::pair(profile.threads[index].processId, profile.threads[index].threadId),
-                      index);
-  for (const Thread &described : threads) {
-    const std::pair key(described.processId, described.threadId);
-    const auto found = unclaimed.lower_bound(key);
-    // A Hermes dump has no other trace of a thread without samples.
-    if (found == unclaimed.end() || found->first != key) {
-      profile.threads.push_back(described);
-      continue;
-    }
-    Thread &thread = profile.threads[found->second];
-    thread.name = described.name;
-    thread.start = described.start;
-    thread.end = described.end;
-    thread.losses = described.losses;
-    unclaimed.erase(found);
-  }
-
+  profile.threads = combine(threads, std::move(profile.threads));
   profile.interval = interval;
   profile.epochStart = epochStart;
   closeTimeline(profile);

@@ -57,8 +57,6 @@ std::optional<Number> parseNumber(std::string_view text) {
     return Number{whole};
   if (double real = 0; parseAll(text, real))
     return Number{std::nullopt, real};
-  if (text == "null")
-    return Number{0};
   return std::nullopt;
 }
 
@@ -128,6 +126,8 @@ struct JsonCursor::Parser {
   int64_t number(int64_t scale) {
     if (const std::optional<int64_t> result = numberIfAny(scale))
       return *result;
+    if (spelling() == "null")
+      return 0;
     expected(parseNumber(spelling()) ? "a smaller number" : "a number");
   }
 
@@ -266,9 +266,7 @@ void JsonCursor::microseconds(std::vector<Nanos> &into) { parser_->numbers(into,
 
 double JsonCursor::real() {
   const std::optional<Number> number = parseNumber(parser_->spelling());
-  if (!number)
-    parser_->expected("a number");
-  return number->whole ? static_cast<double>(*number->whole) : number->real;
+  return number && !number->whole ? number->real : static_cast<double>(integer());
 }
 
 void JsonCursor::finish() {

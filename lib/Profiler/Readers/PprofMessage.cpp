@@ -54,7 +54,7 @@ template <typename Visit> void forEachField(std::string_view bytes, Visit visit)
   } catch (const protozero::end_of_buffer_exception &) {
     refuseCutShort("pprof data");
   } catch (const protozero::exception &) {
-    refuse("the pprof data is damaged: it is not a protocol buffer");
+    refuse("not a profile, or damaged pprof data: it is not a valid protocol buffer");
   }
 }
 

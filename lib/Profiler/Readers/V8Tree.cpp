@@ -83,6 +83,8 @@ void V8Tree::readMember(JsonCursor &json, std::string_view key, Fields &node) {
     node.parent = json.integerIfAny();
   } else if (key == "positionTicks") {
     readLineTicks(json, node);
+  } else if (key == "selfSize") {
+    refuse("not a CPU profile, but a heap profile");
   } else {
     node.readCallFrameMember(json, key);
   }
@@ -190,17 +192,18 @@ void V8Tree::dealLines(const std::vector<int64_t> &samples, std::vector<StackId>
 
 Thread V8Tree::countHits() {
   Thread thread;
+  std::vector<int64_t> left = hits_;
   const auto take = [&](uint32_t node, uint32_t line, int64_t count) {
     if (count == 0)
       return;
     thread.stacks.push_back(stackAt(node, {line}));
     thread.counts.push_back(count);
-    hits_[node] -= count;
+    left[node] -= count;
   };
   for (const LineTicks &entry : lineTicks_)
-    take(entry.node, entry.line, std::min(entry.ticks, hits_[entry.node]));
+    take(entry.node, entry.line, std::min(entry.ticks, left[entry.node]));
   for (uint32_t node = 0; node < tree_.size(); ++node)
-    take(node, 0, hits_[node]);
+    take(node, 0, left[node]);
   return thread;
 }
 

@@ -1,0 +1,162 @@
+#include "ReaderTesting.h"
+
+#include "Profiler/Writers/Writers.h"
+
+#include <array>
+#include <random>
+
+namespace jsprof::test {
+namespace {
+
+class RandomProfile {
+public:
+  explicit RandomProfile(unsigned seed) : random_(seed) {}
+
+  Profile make(size_t threads) {
+    std::vector<StackId> stacks;
+    for (FunctionKind kind : {FunctionKind::Idle, FunctionKind::Program, FunctionKind::Truncated})
+      stacks.push_back(profile_.tables.push(StackId::Root, profile_.tables.specialFrame(kind)));
+    for (int added = 0; added < 30; ++added) {
+      // Nothing runs on top of `(idle)` or `(program)`.
+      const size_t parent = below(stacks.size());
+      stacks.push_back(profile_.tables.push(parent < 2 ? StackId::Root : stacks[parent], frame()));
+    }
+    profile_.interval = kMillisecond;
+    for (size_t id = 1; id <= threads; ++id)
+      profile_.threads.push_back(thread(static_cast<int64_t>(id), stacks));
+    finishTimeline(profile_);
+    return std::move(profile_);
+  }
+
+private:
+  uint32_t below(size_t bound) { return random_() % bound; }
+
+  FrameId frame() {
+    constexpr std::array kNames{"",          "run",  "get size",          "a\"b\\c", "größe😀",
+                                "</script>", "f(x)", "[Symbol.iterator]", "#secret", "a:1:2"};
+    constexpr std::array kScripts{"app.js", "http://h:8081/a.bundle?x=1", "C:\\app (1)\\x.js"};
+    Tables &tables = profile_.tables;
+    const char *const name = kNames.at(below(kNames.size()));
+    const uint32_t line = 1 + below(3);
+    switch (below(10)) {
+    case 0:
+      return tables.specialFrame(FunctionKind::Collector);
+    case 1:
+      return tables.intern(StackFrame{tables.addFunction("sort", {}, {}, FunctionKind::Builtin)});
+    case 2:
+      return tables.intern(StackFrame{tables.addFunction(name, {}, {}, FunctionKind::Host)});
+    case 3:
+      return tables.intern(StackFrame{tables.addFunction(name, {}, {.address = line}),
+                                      {.address = line + below(9)}});
+    default:
+      return tables.intern(StackFrame{
+          tables.addFunction(name, kScripts.at(below(kScripts.size())), {line, 1 + below(2)}),
+          {line + below(9), 5}});
+    }
+  }
+
+  Thread thread(int64_t id, const std::vector<StackId> &stacks) {
+    Thread thread{.processId = 9, .threadId = id, .name = "thread \"" + std::to_string(id)};
+    thread.start = thread.end = below(2) * kSecond * 1'700'000'000;
+    for (uint32_t left = 1 + below(60); left > 0; --left) {
+      thread.stacks.push_back(stacks[below(stacks.size())]);
+      thread.timestamps.push_back(thread.end);
+      thread.end += (500 + below(1000)) * kMicrosecond;
+    }
+    thread.losses["a \"reason\""] = 1 + below(5);
+    return thread;
+  }
+
+  std::mt19937 random_;
+  Profile profile_;
+};
+
+Profile writtenAndRead(const Profile &profile, Format format) {
+  std::string bytes;
+  const Sink append = [&](std::string_view block) {
+    bytes += block;
+    return Status();
+  };
+  EXPECT_TRUE(write(profile, append, {.format = format}));
+  return parsed(bytes);
+}
+
+/// Time by what every timed format keeps of a leaf function.
+auto totalsByLeaf(const Profile &profile) {
+  std::map<std::tuple<std::string, std::string, FunctionKind, uint32_t>, int64_t> totals;
+  const Tables &tables = profile.tables;
+  for (const Thread &thread : profile.threads) {
+    for (size_t row = 0; row < thread.size(); ++row) {
+      const auto &[definition, kind, mapping, generated] =
+          tables[tables.leafOf(thread.stacks[row])];
+      const Position &start = definition.position;
+      totals[{std::string(tables[definition.name]), std::string(tables[definition.script]), kind,
+              start.address == Position::kNoAddress ? start.line : 1}] +=
+          profile.weights(thread)[row];
+    }
+  }
+  return totals;
+}
+
+constexpr unsigned kSeeds = 25;
+
+TEST(RoundTrip, TimedFormatsKeepEveryTotal) {
+  for (Format format : {Format::CPUProfile, Format::Trace, Format::Hermes, Format::Pprof}) {
+    for (unsigned seed = 0; seed < kSeeds; ++seed) {
+      SCOPED_TRACE("format " + std::to_string(static_cast<int>(format)) + ", seed " +
+                   std::to_string(seed));
+      const Profile profile =
+          RandomProfile(seed).make(format == Format::CPUProfile ? 1 : 1 + seed % 3);
+      const Profile back = writtenAndRead(profile, format);
+      ASSERT_EQ(totalsByPath(back), totalsByPath(profile));
+      ASSERT_EQ(totalsByLeaf(back), totalsByLeaf(profile));
+      ASSERT_EQ(back.sampleCount(), profile.sampleCount());
+      ASSERT_EQ(back.duration(), profile.duration());
+      ASSERT_EQ(back.interval, profile.interval);
+    }
+  }
+}
+
+TEST(RoundTrip, CollapsedKeepsTheCounts) {
+  for (unsigned seed = 0; seed < kSeeds; ++seed) {
+    Profile profile = RandomProfile(seed).make(2);
+    const Profile back = writtenAndRead(profile, Format::Collapsed);
+    for (Thread &thread : profile.threads)
+      thread.values[0].assign(thread.size(), 1);
+    ASSERT_EQ(totalsByPath(back), totalsByPath(profile)) << seed;
+  }
+}
+
+TEST(RoundTrip, ThreadsKeepTheirNamesTimesAndLosses) {
+  Profile profile = RandomProfile(1).make(3);
+  profile.threads[1].selectRows({});
+  for (Format format : {Format::Trace, Format::Hermes}) {
+    const Profile back = writtenAndRead(profile, format);
+    ASSERT_EQ(back.threads.size(), 3U);
+    for (size_t index = 0; index < back.threads.size(); ++index) {
+      EXPECT_EQ(back.threads[index].name, profile.threads[index].name);
+      EXPECT_EQ(back.threads[index].timestamps, profile.threads[index].timestamps);
+      EXPECT_EQ(back.threads[index].losses, profile.threads[index].losses);
+    }
+  }
+}
+
+TEST(RoundTrip, AnAggregateDoesNotGainATimeline) {
+  Profile aggregate = writtenAndRead(RandomProfile(2).make(1), Format::Pprof);
+  // On a timeline this would be a gap.
+  aggregate.threads[0].values[0][0] = 60 * kSecond;
+  for (Format format : {Format::CPUProfile, Format::Trace, Format::Hermes}) {
+    const Profile back = writtenAndRead(aggregate, format);
+    EXPECT_FALSE(back.hasTimeline);
+    EXPECT_EQ(totalsByPath(back), totalsByPath(aggregate));
+  }
+}
+
+TEST(RoundTrip, AnEmptyRecordingReadsBack) {
+  for (Format format : {Format::CPUProfile, Format::Trace, Format::Hermes, Format::Pprof})
+    for (const Profile &profile : {Profile(), timelineOf({})})
+      EXPECT_EQ(writtenAndRead(profile, format).sampleCount(), 0);
+}
+
+} // namespace
+} // namespace jsprof::test
