@@ -11,3 +11,5 @@ endfunction()
 foreach(format collapsed cpuprofile hermes pprof trace)
   jsprof_add_fuzzer(${format} SOURCES ReaderFuzzer.cpp LIBRARIES Profiler::Readers)
 endforeach()
+
+jsprof_add_fuzzer(sourcemap SOURCES SourceMapFuzzer.cpp LIBRARIES Profiler::SourceMaps Profiler::Input)

@@ -1,19 +1,11 @@
 #include "Profiler/Readers/Readers.h"
+#include "Require.h"
 
 #include <algorithm>
-#include <cstdio>
-#include <cstdlib>
 
 using namespace jsprof;
 
 namespace {
-
-void require(bool holds, const char *invariant) {
-  if (holds)
-    return;
-  std::fprintf(stderr, "broken invariant: %s\n", invariant);
-  std::abort();
-}
 
 /// What Profile.h promises to every writer and report.
 void checkThread(const Profile &profile, const Thread &thread) {

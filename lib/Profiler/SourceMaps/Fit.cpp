@@ -128,8 +128,8 @@ private:
     if (const FunctionMap *functions = library_.functionsOf(*origin.map, origin.sourceIndex)) {
       // Metro's list does not say where a head ends.
       const Scope *scope = functions->find(origin.point);
-      return scope != nullptr &&
-             (scope->hasInHead(origin.point) || scope->start.line == origin.point.line);
+      return mapper_.declaredAt(origin, function) != nullptr ||
+             (scope != nullptr && scope->start.line == origin.point.line);
     }
     // With nothing known of the source, a token of the head must at least start a segment.
     const Mappings &mappings = mapper_.chain().first().mappings;

@@ -23,7 +23,8 @@ public:
       if (scopes_[open_[depth - 1]].name == name)
         return closeTo(depth, point);
     open_.push_back(scopes_.size());
-    scopes_.push_back({std::string(name), point, point, point, {point.line, point.column + 1}});
+    scopes_.push_back(
+        {std::string(name), point, point, point, point, {point.line, point.column + 1}});
   }
 
   std::vector<Scope> take() { return std::move(scopes_); }
@@ -41,7 +42,7 @@ private:
 } // namespace
 
 FunctionMap::FunctionMap(std::vector<Scope> scopes) : scopes_(std::move(scopes)) {
-  std::sort(scopes_.begin(), scopes_.end(), [](const Scope &a, const Scope &b) {
+  std::stable_sort(scopes_.begin(), scopes_.end(), [](const Scope &a, const Scope &b) {
     return a.from != b.from ? a.from < b.from : a.end > b.end;
   });
   std::vector<uint32_t> open;
@@ -86,6 +87,13 @@ std::optional<FunctionMap> FunctionMap::fromMetro(std::span<const std::string_vi
     scopes.changeTo(names[name], {static_cast<uint32_t>(line), static_cast<uint32_t>(column)});
   }
   return FunctionMap(scopes.take());
+}
+
+std::span<const Scope> FunctionMap::declaredAfter(Point point) const {
+  const auto first = std::partition_point(scopes_.begin(), scopes_.end(),
+                                          [&](const Scope &s) { return s.from <= point; });
+  return {first,
+          std::find_if(first, scopes_.end(), [&](const Scope &s) { return s.statement > point; })};
 }
 
 const Scope *FunctionMap::find(Point point) const {

@@ -14,6 +14,8 @@ namespace jsprof::maps {
 struct Scope {
   /// Empty when anonymous.
   std::string name;
+  /// The start of the statement or the line that declares it, whichever is nearer.
+  Point statement;
   /// The first token of its declaration: `export`, say, or the variable that it is assigned to.
   Point from;
   /// Its own first token.
@@ -43,6 +45,9 @@ public:
 
   /// The innermost scope around `point`, or null at the top level.
   const Scope *find(Point point) const;
+  /// The scopes yet to begin in the statement that `point` is in, as far as the end of the line.
+  std::span<const Scope> declaredAfter(Point point) const;
+  /// In the order in which they begin.
   std::span<const Scope> scopes() const { return scopes_; }
 
 private:

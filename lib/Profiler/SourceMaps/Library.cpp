@@ -19,14 +19,13 @@ bool isSafeToRead(const std::string &path) {
 } // namespace
 
 std::optional<InputBuffer> Library::read(const std::string &url) const {
-  if (options_.fetch)
-    if (const std::optional<std::string> text = options_.fetch(url))
-      if (Expected<InputBuffer> bytes = decodeInput(InputBuffer(*text), url))
-        return *std::move(bytes);
-  if (const std::optional<std::string> path = localPath(url); path && isSafeToRead(*path))
-    if (Expected<InputBuffer> bytes = readInput(*path))
-      return *std::move(bytes);
-  return std::nullopt;
+  const std::optional<std::string> fetched = options_.fetch ? options_.fetch(url) : std::nullopt;
+  const std::optional<std::string> path = localPath(url);
+  if (!fetched && !(path && isSafeToRead(*path)))
+    return std::nullopt;
+  Expected<InputBuffer> bytes =
+      fetched ? decodeInput(InputBuffer(*fetched), url) : readInput(*path);
+  return bytes ? std::optional(*std::move(bytes)) : std::nullopt;
 }
 
 Expected<const SourceMap *> Library::keep(InputBuffer json, const std::string &location,

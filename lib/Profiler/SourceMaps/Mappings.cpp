@@ -3,6 +3,8 @@
 #include "Vlq.h"
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
 #include <string>
 
 namespace jsprof::maps {
@@ -74,13 +76,25 @@ private:
 } // namespace
 
 size_t Mappings::count(std::string_view text) {
-  if (text.empty())
-    return 0;
-  const auto isSeparator = [](char c) { return static_cast<int>(c == ',') | (c == ';'); };
-  // Without branches, and with a narrow sum, so that the loop is vectorised. Inputs are under 4 GB.
-  uint32_t starts = isSeparator(text[0]) ^ 1;
-  for (size_t i = 1; i < text.size(); ++i)
-    starts += isSeparator(text[i - 1]) & ~isSeparator(text[i]);
+  // Sixteen characters at a time: one by one, counting would take nearly as long as decoding.
+  using Characters = char __attribute__((vector_size(16)));
+  const auto separatorsAt = [&](size_t offset) {
+    Characters characters;
+    std::memcpy(&characters, text.data() + offset, sizeof characters);
+    return (characters == ',') | (characters == ';');
+  };
+  const auto isSeparator = [&](size_t at) { return text[at] == ',' || text[at] == ';'; };
+
+  size_t starts = !text.empty() && !isSeparator(0);
+  size_t at = 1;
+  for (; at + sizeof(Characters) <= text.size(); at += sizeof(Characters)) {
+    const auto isStart = separatorsAt(at - 1) & ~separatorsAt(at) & 1;
+    const auto [low, high] = std::bit_cast<std::array<uint64_t, 2>>(isStart);
+    // The product's top byte is the sum of all the bytes.
+    starts += (low + high) * 0x0101010101010101U >> 56;
+  }
+  for (; at < text.size(); ++at)
+    starts += isSeparator(at - 1) && !isSeparator(at);
   return starts;
 }
 

@@ -221,7 +221,10 @@ private:
 
   /// Adds a function or a class that takes its name, if it has none, from what it is assigned to.
   void addExpression(Head &head) {
-    const uint32_t target = assignee(head.start);
+    // In `x = function () { ... }()`, x is not the function.
+    const bool isUsedAtOnce =
+        syntax_.isAnyOf(head.final + 1, {"(", "."}) && !syntax_[head.final + 1].startsLine;
+    const uint32_t target = isUsedAtOnce ? 0 : assignee(head.start);
     if (head.name == 0)
       head.name = syntax_.isKeyword(head.start - 1, "default") ? head.start - 1 : target;
     head.from = target != 0 ? target : head.start;
@@ -240,10 +243,20 @@ private:
     return name.size() > kLongestName ? std::string() : std::string(head.prefix).append(name);
   }
 
+  Point statementOf(uint32_t at) const {
+    constexpr int kLongestStatement = 64;
+    for (int step = 0; step < kLongestStatement && !syntax_[at].startsLine; ++step, --at)
+      if (syntax_.isAnyOf(at - 1, {";", "{", "}", "${"}))
+        break;
+    return syntax_[at].startsLine ? Point{text_.pointAt(syntax_[at].offset).line, 0}
+                                  : text_.pointAt(syntax_.endOf(at - 1));
+  }
+
   void add(const Head &head) {
     const auto pointOf = [&](uint32_t at) { return text_.pointAt(syntax_[at].offset); };
     scopes_.push_back(
         {.name = nameOf(head),
+         .statement = statementOf(head.from),
          .from = pointOf(head.from),
          .start = pointOf(head.start),
          .parameters = pointOf(head.parameters),

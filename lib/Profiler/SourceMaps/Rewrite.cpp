@@ -3,7 +3,6 @@
 #include "Profiler/Model/TableImporter.h"
 
 #include <map>
-#include <set>
 
 namespace jsprof::maps {
 namespace {
@@ -16,10 +15,10 @@ const Definition &generatedOf(const Function &function) {
   return function.mapping == Mapping::None ? function.definition : function.generated;
 }
 
-/// The frames that mapping adds for inlined functions were never generated, and so have no
-/// generated position. Mapping again drops them, and adds them anew.
+/// A frame that mapping added for an inlined function is the only kind that has a position and had
+/// none before. Mapping again drops these, and adds them anew.
 bool wasAdded(const Function &function, const StackFrame &frame) {
-  return function.mapping != Mapping::None && function.generated.position == Position{} &&
+  return function.mapping != Mapping::None && frame.position != Position{} &&
          frame.generated == Position{};
 }
 
@@ -89,8 +88,7 @@ private:
     if (!mapped->inlined)
       return {to_.intern(StackFrame{original, mapped->position, executing})};
     // No map says where the inlined function was called.
-    const FunctionId inlined =
-        add(*mapped->inlined, FunctionKind::JavaScript, {.script = generated.script});
+    const FunctionId inlined = add(*mapped->inlined, FunctionKind::JavaScript, generated);
     return {to_.intern(StackFrame{original, {}, executing}),
             to_.intern(StackFrame{inlined, mapped->position})};
   }
@@ -118,33 +116,20 @@ ScriptIndex indexScripts(const Tables &tables) {
   ScriptIndex index{.scriptOf = std::vector<uint32_t>(tables.functionCount(), kNone)};
   std::map<std::pair<StringId, bool>, uint32_t> scripts;
   // One generated function can have been mapped to several, frame by frame.
-  std::set<std::tuple<StringId, StringId, Position>> listed;
-  std::vector<uint32_t> unplaced;
+  Interner<FunctionId, Definition> listed;
   for (uint32_t id = 0; id < tables.functionCount(); ++id) {
     const Function &function = tables[FunctionId{id}];
-    const auto &[name, script, start] = generatedOf(function);
-    const bool isBytecode = start.address != Position::kNoAddress;
-    if (!isJavaScript(function))
+    const Definition &seen = generatedOf(function);
+    const bool isBytecode = seen.position.address != Position::kNoAddress;
+    if (!isJavaScript(function) || (!isBytecode && seen.script == StringId::Empty))
       continue;
-    if (!isBytecode &&
-        (script == StringId::Empty || (start.line == 0 && function.mapping != Mapping::None))) {
-      unplaced.push_back(id);
-      continue;
-    }
-    index.scriptOf[id] = remember(scripts, {script, isBytecode}, [&] {
-      index.scripts.push_back({std::string(tables[script]), isBytecode});
+    index.scriptOf[id] = remember(scripts, {seen.script, isBytecode}, [&] {
+      index.scripts.push_back({std::string(tables[seen.script]), isBytecode});
       return static_cast<uint32_t>(index.scripts.size() - 1);
     });
-    if (function.mapping == Mapping::None || listed.emplace(name, script, start).second)
-      index.scripts[index.scriptOf[id]].functions.push_back({tables[name], start});
+    if (const uint32_t known = listed.size(); indexOf(listed.intern(seen)) == known)
+      index.scripts[index.scriptOf[id]].functions.push_back({tables[seen.name], seen.position});
   }
-
-  // An inlined function goes with the frames that it was found in.
-  for (const uint32_t id : unplaced)
-    if (const Function &function = tables[FunctionId{id}]; function.mapping != Mapping::None)
-      if (const auto script = scripts.lower_bound({function.generated.script, false});
-          script != scripts.end() && script->first.first == function.generated.script)
-        index.scriptOf[id] = script->second;
   return index;
 }
 

@@ -146,6 +146,44 @@ std::optional<Origin> ScriptMapper::originOfBody(const GeneratedFunction &functi
   return std::nullopt;
 }
 
+const Scope *ScriptMapper::declaredAt(const Origin &origin,
+                                      const GeneratedFunction &function) const {
+  const FunctionMap *functions = library_->functionsOf(*origin.map, origin.sourceIndex);
+  if (functions == nullptr)
+    return nullptr;
+  if (const Scope *scope = functions->find(origin.point);
+      scope != nullptr && scope->hasInHead(origin.point))
+    return scope;
+  // For a module that no loader has compiled, webpack maps each statement as a whole.
+  const std::span<const Scope> following = functions->declaredAfter(origin.point);
+  return following.empty()
+             ? nullptr
+             : &following[std::min(rankInStatement(origin, function), following.size() - 1)];
+}
+
+/// How many of the generated functions just before this one lead to the same origin.
+size_t ScriptMapper::rankInStatement(const Origin &origin,
+                                     const GeneratedFunction &function) const {
+  constexpr size_t kMostInStatement = 16;
+  const Scope *scope = generatedScopeAt(*pointOf(function.start));
+  size_t rank = 0;
+  for (;
+       scope != nullptr && scope != script_->functions->scopes().data() && rank < kMostInStatement;
+       ++rank) {
+    const std::optional<Origin> other = originAt((--scope)->start);
+    if (!other || other->point != origin.point || !other->sharesSourceWith(origin))
+      break;
+  }
+  return rank;
+}
+
+/// esbuild maps the functions that it wraps a module in to the very start of the file, which may
+/// also be the start of its first function.
+bool ScriptMapper::isModuleWrapper(const Origin &origin, const GeneratedFunction &function) const {
+  return origin.point == Point{} && generatedScopeAt(*pointOf(function.start)) != nullptr &&
+         !originOfBody(function);
+}
+
 std::optional<OriginalFunction> ScriptMapper::byHead(const GeneratedFunction &function) const {
   if (function.start.line != 0 && function.start.column == 0) {
     std::optional<Origin> line = originOfLine(function.start.line - 1);
@@ -159,13 +197,16 @@ std::optional<OriginalFunction> ScriptMapper::byHead(const GeneratedFunction &fu
   std::optional<Origin> origin = originOfHead(function);
   if (!origin)
     return std::nullopt;
-  const Scope *scope = scopeAt(*origin);
+  const Scope *declared = declaredAt(*origin, function);
+  const Scope *scope = declared != nullptr ? declared : scopeAt(*origin);
+  if (scope != nullptr && isModuleWrapper(*origin, function))
+    scope = nullptr;
   if (scope == nullptr || isSynthetic(function.name)) {
     origin->name = nameByToken(function);
   } else {
     origin->name = scope->name;
     // Metro does not list an anonymous function that is directly inside another.
-    if (!scope->name.empty() || scope->hasInHead(origin->point))
+    if (!scope->name.empty() || declared != nullptr)
       origin->point = scope->start;
   }
   return OriginalFunction{*origin, scope};

@@ -59,6 +59,9 @@ public:
   std::optional<Point> pointOf(Position position) const;
   /// Where the head of a function leads.
   std::optional<Origin> originOfHead(const GeneratedFunction &function) const;
+  /// The original function whose head a generated one's leads to, at `origin`. Null if it leads
+  /// elsewhere, or the source's functions are not known.
+  const Scope *declaredAt(const Origin &origin, const GeneratedFunction &function) const;
   /// The function of the script's text that has `point` in its head.
   const Scope *generatedScopeAt(Point point) const;
 
@@ -66,6 +69,9 @@ private:
   std::optional<Origin> originAt(Point point) const;
   std::optional<Origin> originOfLine(uint32_t line) const;
   std::optional<Origin> originOfBody(const GeneratedFunction &function) const;
+
+  size_t rankInStatement(const Origin &origin, const GeneratedFunction &function) const;
+  bool isModuleWrapper(const Origin &origin, const GeneratedFunction &function) const;
 
   std::optional<OriginalFunction> byHead(const GeneratedFunction &function) const;
   OriginalFunction around(Origin origin, std::string_view generatedName) const;

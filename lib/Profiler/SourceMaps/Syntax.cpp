@@ -34,7 +34,7 @@ uint32_t Syntax::blockAfterType(uint32_t at, bool allowsCommas) const {
     angles += static_cast<int>(is(at, "<")) - static_cast<int>(is(at, ">"));
     if (angles > 0)
       continue;
-    if (is(at, "{") && !isAnyOf(at - 1, {":", "|", "&", "=>", "?", "extends", "is", "keyof", "`"}))
+    if (is(at, "{") && !isAnyOf(at - 1, {":", "|", "&", "=>", "?", "extends", "is", "keyof"}))
       return at;
     if (is(at, "=") || (is(at, ",") && !allowsCommas) || followsImplicitSemicolon(at))
       break;

@@ -68,14 +68,14 @@ private:
     at_ += length;
   }
 
-  void open() {
+  void open(size_t length = 1) {
     contexts_.push_back({Mode::Code, static_cast<uint32_t>(tokens_.size())});
-    emit(TokenKind::Open, 1);
+    emit(TokenKind::Open, length);
   }
 
   void close(char opener) {
     const uint32_t bracket = contexts_.back().bracket;
-    if (bracket == 0 || text_[tokens_[bracket].offset] != opener) {
+    if (bracket == 0 || spelling(tokens_[bracket]).back() != opener) {
       isBalanced_ = false;
       return;
     }
@@ -216,10 +216,9 @@ private:
   void scanTemplate() {
     if (peek() == '`')
       return leave(1);
-    const bool substitutes = rest().starts_with("${");
+    if (rest().starts_with("${"))
+      return open(2);
     skip(peek() == '\\' ? 2 : 1);
-    if (substitutes)
-      open();
   }
 
   void scanJsxTag() {
