@@ -23,7 +23,7 @@ Thread readThread(JsonCursor &json) {
       thread.end = json.time();
     else if (key == "losses")
       json.forEachMember([&](std::string_view) {
-        uint64_t &count = thread.losses[std::string(json.decodedKey())];
+        uint64_t &count = thread.losses[json.decodedKey()];
         count = std::max<int64_t>(json.integer(), 0);
       });
   });

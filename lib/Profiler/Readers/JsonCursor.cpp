@@ -16,13 +16,6 @@ namespace json = simdjson::ondemand;
 
 static_assert(InputBuffer::kPadding >= simdjson::SIMDJSON_PADDING);
 
-/// The quote that ends a string. simdjson has checked that there is one.
-const char *closingQuote(const char *content) {
-  while (*content != '"')
-    content += *content == '\\' ? 2 : 1;
-  return content;
-}
-
 /// Whether `text` leaves a bracket open. Slow, and only for choosing the words of an error.
 bool endsInsideValue(std::string_view text) {
   int64_t depth = 0;
@@ -124,6 +117,13 @@ struct JsonCursor::Parser {
   }
 
   int64_t number(int64_t scale) {
+    if (int64_t plain = 0; value.get_int64().get(plain) == simdjson::SUCCESS &&
+                           !__builtin_mul_overflow(plain, scale, &plain))
+      return plain;
+    return unusualNumber(scale);
+  }
+
+  int64_t unusualNumber(int64_t scale) {
     if (const std::optional<int64_t> result = numberIfAny(scale))
       return *result;
     if (spelling() == "null")
@@ -171,7 +171,6 @@ struct JsonCursor::Parser {
   ProgressMeter meter;
   json::parser parser;
   json::document document;
-  json::field field;
   json::value value;
   std::vector<Level> levels;
   json::object lastObject;
@@ -229,9 +228,16 @@ void JsonCursor::reenterObject() {
 bool JsonCursor::nextMember() {
   if (!parser_->advance(&Parser::Level::member))
     return false;
-  json::field &field = parser_->field = parser_->take(*parser_->levels.back().member);
+  auto member = *parser_->levels.back().member;
+  if (member.error() != simdjson::SUCCESS)
+    parser_->failSyntax();
+  json::field &&field = std::move(member).value_unsafe();
   const char *const key = field.key().raw();
-  key_ = {key, closingQuote(key)};
+  // Only a colon and spaces lie between a key and its value, so its end is nearest from there.
+  const char *end = field.value().raw_json_token().data() - 1;
+  while (*end != '"')
+    --end;
+  key_ = {key, end};
   parser_->value = field.value();
   parser_->meter.reached(key);
   return true;
@@ -254,7 +260,20 @@ std::string_view JsonCursor::string() {
   return parser_->take(parser_->value.get_string());
 }
 
-std::string_view JsonCursor::decodedKey() { return parser_->take(parser_->field.unescaped_key()); }
+std::string JsonCursor::decodedKey() {
+  std::vector<uint8_t> decoded(key_.size() + simdjson::SIMDJSON_PADDING);
+  uint8_t *end = decoded.data();
+  const json::raw_json_string key(reinterpret_cast<const uint8_t *>(key_.data()));
+  return std::string(parser_->take(parser_->parser.unescape(key, end)));
+}
+
+std::string_view JsonCursor::skipObject() {
+  if (!parser_->holds('{', "an object"))
+    return {};
+  parser_->lastObject = parser_->take(parser_->value.get_object());
+  return parser_->take(parser_->lastObject.raw_json());
+}
+
 std::string_view JsonCursor::token() { return parser_->spelling(); }
 int64_t JsonCursor::integer() { return parser_->number(1); }
 std::optional<int64_t> JsonCursor::integerIfAny(int64_t scale) {

@@ -47,13 +47,15 @@ public:
   bool nextMember();
   bool nextElement();
   std::string_view key() const { return key_; }
-  /// Enters again the object that nextMember() has just left. No string may be read twice.
+  /// Passes over the current object, and gives its text. That is empty for null.
+  std::string_view skipObject();
+  /// Enters again the object that was just left or skipped. No string may be read twice.
   void reenterObject();
 
   /// Lasts as long as the cursor.
   std::string_view string();
-  /// The current member's key with its escapes resolved. Only before its value is read.
-  std::string_view decodedKey();
+  /// The current member's key with its escapes resolved.
+  std::string decodedKey();
   /// A string, or a number as it is spelled: for ids, which may be either.
   std::string_view token();
   int64_t integer();

@@ -7,24 +7,18 @@
 #include <llvm/ADT/SmallVector.h>
 
 namespace jsprof::readers {
+namespace {
 
-/// A node as the file has it.
-struct V8Tree::Fields {
-  std::optional<int64_t> id;
-  std::optional<int64_t> parent;
-  llvm::SmallVector<int64_t> children;
-  int64_t hits = 0;
-  llvm::SmallVector<LineTicks> lineTicks;
-
+/// The members of a `callFrame`, which the oldest profiles have in the node itself.
+struct CallFrame {
   std::string_view name;
   std::string_view url;
   std::string_view codeType;
   bool hasScript = false;
-  bool hasCallFrame = false;
   int64_t line = -1;
   int64_t column = -1;
 
-  void readCallFrameMember(JsonCursor &json, std::string_view key) {
+  void readMember(JsonCursor &json, std::string_view key) {
     if (key == "functionName")
       name = json.string();
     else if (key == "url")
@@ -39,21 +33,50 @@ struct V8Tree::Fields {
       codeType = json.string();
   }
 
-  Described function() const {
-    // Before there was a `callFrame`, positions counted from 1.
-    const int base = hasCallFrame ? 0 : 1;
-    Described described{name, url, {oneBased(line, base)}};
-    if (described.start.line != 0)
-      described.start.column = oneBased(column, base);
+  /// Absent for the root. Lines and columns count from `base`.
+  std::optional<FrameId> addTo(Tables &tables, int base) const {
+    if (name == kRootName && url.empty())
+      return std::nullopt;
+    Described function{name, url, {oneBased(line, base)}};
+    if (function.start.line != 0)
+      function.start.column = oneBased(column, base);
     if (codeType == "wasm")
-      described.kind = FunctionKind::Wasm;
+      function.kind = FunctionKind::Wasm;
     else if (url.empty() && line < 0)
-      described.kind = FunctionKind::Builtin;
+      function.kind = FunctionKind::Builtin;
     else if (url.empty() && hasScript)
-      described.kind = FunctionKind::Eval;
-    return described;
+      function.kind = FunctionKind::Eval;
+    return tables.intern(StackFrame{addFunction(tables, function)});
   }
 };
+
+} // namespace
+
+/// A node as the file has it.
+struct V8Tree::Fields {
+  std::optional<int64_t> id;
+  std::optional<int64_t> parent;
+  llvm::SmallVector<int64_t> children;
+  int64_t hits = 0;
+  llvm::SmallVector<LineTicks> lineTicks;
+  bool hasCallFrame = false;
+  std::optional<FrameId> frame;
+  CallFrame ownCallFrame;
+};
+
+/// A function has many nodes, each with the same text, and that text is most of the file.
+std::optional<FrameId> V8Tree::readCallFrame(JsonCursor &json) {
+  const std::string_view text = json.skipObject();
+  const auto [known, isNew] = callFrames_.try_emplace(text);
+  if (isNew) {
+    CallFrame callFrame;
+    if (!text.empty())
+      for (json.reenterObject(); json.nextMember();)
+        callFrame.readMember(json, json.key());
+    known->second = callFrame.addTo(tables_, 0);
+  }
+  return known->second;
+}
 
 void V8Tree::readLineTicks(JsonCursor &json, Fields &node) {
   json.forEachElement([&] {
@@ -74,7 +97,7 @@ void V8Tree::readMember(JsonCursor &json, std::string_view key, Fields &node) {
     node.id = json.integer();
   } else if (key == "callFrame") {
     node.hasCallFrame = true;
-    json.forEachMember([&](std::string_view inner) { node.readCallFrameMember(json, inner); });
+    node.frame = readCallFrame(json);
   } else if (key == "hitCount") {
     node.hits = std::max<int64_t>(json.integer(), 0);
   } else if (key == "children") {
@@ -86,22 +109,20 @@ void V8Tree::readMember(JsonCursor &json, std::string_view key, Fields &node) {
   } else if (key == "selfSize") {
     refuse("not a CPU profile, but a heap profile");
   } else {
-    node.readCallFrameMember(json, key);
+    node.ownCallFrame.readMember(json, key);
   }
 }
 
 void V8Tree::add(const Fields &node) {
   if (!node.id)
     refuse("a node of the call tree has no id");
-  CallTree::Node entry{*node.id, node.parent};
-  if (node.name != kRootName || !node.url.empty())
-    entry.frame = tables_.intern(StackFrame{addFunction(tables_, node.function())});
   for (int64_t child : node.children)
     tree_.addChild(*node.id, child);
   for (const LineTicks &ticks : node.lineTicks)
     lineTicks_.push_back({tree_.size(), ticks.line, ticks.ticks});
   hits_.push_back(node.hits);
-  tree_.add(entry);
+  tree_.add({*node.id, node.parent,
+             node.hasCallFrame ? node.frame : node.ownCallFrame.addTo(tables_, 1)});
 }
 
 void V8Tree::readNodes(JsonCursor &json) {

@@ -5,6 +5,9 @@
 
 #include "Profiler/Model/Profile.h"
 
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/StringRef.h>
+
 namespace jsprof::readers {
 
 /// The call tree of a V8 profile: what `.cpuprofile` files and Chrome's traces have in common.
@@ -38,6 +41,7 @@ private:
   };
 
   void readMember(JsonCursor &json, std::string_view key, Fields &node);
+  std::optional<FrameId> readCallFrame(JsonCursor &json);
   void readLineTicks(JsonCursor &json, Fields &node);
   void add(const Fields &node);
   StackId stackAt(uint32_t node, Position position);
@@ -45,6 +49,8 @@ private:
 
   Tables &tables_;
   CallTree tree_;
+  /// By their text, which lasts as long as the cursor.
+  llvm::DenseMap<llvm::StringRef, std::optional<FrameId>> callFrames_;
   /// By node.
   std::vector<int64_t> hits_;
   /// In the order of the nodes.
