@@ -1,7 +1,7 @@
 // usage: node flame-graph.mjs PAGE DIFF_PAGE DEEP_PAGE
 // Uses three flame graphs as a person would, and prints what they show.
 import {pathToFileURL} from 'node:url';
-import {withChromium} from '../../Inputs/devtools/chromium.mjs';
+import {patienceMs, withChromium} from '../../Inputs/devtools/chromium.mjs';
 
 const rowHeight = 20;
 
@@ -21,7 +21,9 @@ class FlameGraph {
   // Moves to the frame that is `share` of the way along a row, once it is drawn.
   async point(row, share) {
     const {x, y, width} = await this.page.locator('#viewport').boundingBox();
+    const deadline = Date.now() + patienceMs;
     do {
+      if (Date.now() > deadline) throw new Error(`no frame is drawn in row ${row}`);
       await this.page.evaluate(() => new Promise(globalThis.requestAnimationFrame));
       await this.page.mouse.move(0, 0);
       await this.page.mouse.move(x + width * share, y + (row + 0.5) * rowHeight);

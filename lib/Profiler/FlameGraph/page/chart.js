@@ -14,7 +14,8 @@ export class Chart {
   #context;
   #painter;
   #isScheduled = false;
-  /** What was last drawn, for hit tests: {frame, x, y, width}. */
+  /** The part of the rows that was last drawn, {top, width, height}, and the boxes in it. */
+  #view;
   #boxes = [];
 
   /** `painter` has `label(frame)`, `colour(frame)` and `isDimmed(frame)`. */
@@ -60,59 +61,65 @@ export class Chart {
 
   #layOut() {
     const { scrollTop, clientWidth, clientHeight } = this.#viewport;
+    this.#view = { top: scrollTop, width: clientWidth, height: clientHeight };
     const deadline = performance.now() + BUDGET_MILLIS;
     this.#boxes = [];
-    const place = (frame, x, width, isCaller) => {
-      const y = frame.depth * ROW_HEIGHT - scrollTop;
-      if (y > -ROW_HEIGHT && y < clientHeight) this.#boxes.push({ frame, x, y, width, isCaller });
-      return y + ROW_HEIGHT < clientHeight;
-    };
     for (let frame = this.focus.parent; frame; frame = frame.parent)
-      place(frame, 0, clientWidth, true);
+      this.#place({ frame, x: 0, width: clientWidth, isCaller: true }, frame.depth);
 
     const scale = clientWidth / this.focus.weight;
-    const pending = this.focus.weight > 0 ? [[this.focus, 0]] : [];
+    const pending = this.focus.weight > 0 ? [{ frame: this.focus, x: 0, width: clientWidth }] : [];
     while (pending.length > 0) {
-      const [frame, x] = pending.pop();
-      if (!place(frame, x, frame.weight * scale, false)) continue;
-      if (!frame.isExpanded && performance.now() > deadline) {
-        this.invalidate();
-        continue;
-      }
-      this.#placeChildren(frame, x, scale, pending);
+      const box = pending.pop();
+      if (!this.#place(box, box.frame.depth)) continue;
+      if (box.frame.isExpanded || performance.now() < deadline)
+        this.#placeChildren(box, scale, pending);
+      else this.invalidate();
     }
   }
 
-  #placeChildren(frame, x, scale, pending) {
+  /** Keeps a box if it is in view, and tells whether the row below it can be. */
+  #place(box, depth) {
+    box.y = depth * ROW_HEIGHT - this.#view.top;
+    if (box.y > -ROW_HEIGHT && box.y < this.#view.height) this.#boxes.push(box);
+    return box.y + ROW_HEIGHT < this.#view.height;
+  }
+
+  #placeChildren({ frame, x }, scale, pending) {
+    const end = x + frame.childrenWeight * scale;
     for (const child of frame.children) {
-      if (child.weight * scale < NARROWEST_FRAME) break;
-      pending.push([child, x]);
-      x += child.weight * scale;
+      const width = child.weight * scale;
+      if (width < NARROWEST_FRAME) break;
+      pending.push({ frame: child, x, width });
+      x += width;
     }
+    // The narrow children get one box between them. A blank would read as the parent's own time.
+    if (end - x >= NARROWEST_FRAME) this.#place({ frame: null, x, width: end - x }, frame.depth + 1);
   }
 
   #paint() {
-    const { clientWidth, clientHeight } = this.#viewport;
-    const context = this.#context;
-    Object.assign(this.#canvas.style, { width: `${clientWidth}px`, height: `${clientHeight}px` });
-    this.#canvas.width = clientWidth * devicePixelRatio;
-    this.#canvas.height = clientHeight * devicePixelRatio;
-    context.scale(devicePixelRatio, devicePixelRatio);
-    context.font = "12px system-ui, sans-serif";
-    context.textBaseline = "middle";
+    const { width, height } = this.#view;
+    Object.assign(this.#canvas.style, { width: `${width}px`, height: `${height}px` });
+    this.#canvas.width = width * devicePixelRatio;
+    this.#canvas.height = height * devicePixelRatio;
+    this.#context.scale(devicePixelRatio, devicePixelRatio);
+    this.#context.font = "12px system-ui, sans-serif";
+    this.#context.textBaseline = "middle";
     const pageInk = getComputedStyle(this.#canvas).color;
+    for (const box of this.#boxes) this.#paintBox(box, pageInk);
+  }
 
-    for (const { frame, x, y, width, isCaller } of this.#boxes) {
-      const isFaded = isCaller || this.#painter.isDimmed(frame);
-      context.globalAlpha = isFaded ? 0.25 : 1;
-      context.fillStyle = this.#painter.colour(frame);
-      context.fillRect(x, y, width > 3 ? width - 1 : width, ROW_HEIGHT - 1);
-      if (width < NARROWEST_LABEL) continue;
-      context.globalAlpha = isFaded ? 0.65 : 1;
-      context.fillStyle = isFaded ? pageInk : "#1c2128";
-      const label = this.#fit(this.#painter.label(frame), width - 2 * LABEL_PADDING);
-      context.fillText(label, x + LABEL_PADDING, y + ROW_HEIGHT / 2);
-    }
+  #paintBox({ frame, x, y, width, isCaller }, pageInk) {
+    const context = this.#context;
+    const isFaded = isCaller || !frame || this.#painter.isDimmed(frame);
+    context.globalAlpha = isFaded ? 0.25 : 1;
+    context.fillStyle = frame ? this.#painter.colour(frame) : "gray";
+    context.fillRect(x, y, width > 3 ? width - 1 : width, ROW_HEIGHT - 1);
+    if (width < NARROWEST_LABEL) return;
+    context.globalAlpha = isFaded ? 0.65 : 1;
+    context.fillStyle = isFaded ? pageInk : "#1c2128";
+    const label = frame ? this.#painter.label(frame) : "… too narrow to draw";
+    context.fillText(this.#fit(label, width - 2 * LABEL_PADDING), x + LABEL_PADDING, y + ROW_HEIGHT / 2);
   }
 
   #fit(text, room) {

@@ -28,13 +28,14 @@ const chart = new Chart(byId("viewport"), byId("chart"), {
   },
 });
 
-/** Two runs have other thread ids, so a diff goes by name. */
-const threadKey = (thread) => (panels.isDiff ? thread.name || "unnamed" : thread.title);
+/** Two runs have other thread ids, so a diff goes by name. Merged files may repeat a title. */
+const threadKey = (thread, index) =>
+  panels.isDiff ? thread.name || "unnamed" : `${index + 1}. ${thread.title}`;
 
 function reweigh() {
   const chosen = byId("thread").value;
-  for (const calls of trees)
-    calls.weigh((thread) => !chosen || threadKey(thread) === chosen, byId("idle").checked);
+  const accepts = (thread, index) => !chosen || threadKey(thread, index) === chosen;
+  for (const calls of trees) calls.weigh(accepts, byId("idle").checked);
   const selves = trees.map((calls) => calls.selfByFunction());
   byId("legend").replaceChildren(...panels.legend(selves));
   byId("ranking").replaceChildren(...panels.ranking(selves, trees[0].total[0]));

@@ -114,8 +114,7 @@ export class Panels {
   #costs(frame, whole, isInverted) {
     const row = (label, weight) => [label, this.#value(weight), formatShare(weight, whole)];
     if (isInverted) return [row(frame.depth > 1 ? "Through this caller" : "Self", frame.weight)];
-    const self = frame.children.reduce((rest, child) => rest - child.weight, frame.weight);
-    return [row("Total", frame.weight), row("Self", self)];
+    return [row("Total", frame.weight), row("Self", frame.weight - frame.childrenWeight)];
   }
 
   #changes({ weights }) {

@@ -22,6 +22,7 @@ export class Frame {
   /** For each profile, the nodes that the frame stands for: node, weight, node, weight, ... */
   #members;
   #children = null;
+  #childrenWeight = null;
 
   constructor(view, parent, fn) {
     this.view = view;
@@ -51,6 +52,10 @@ export class Frame {
   /** Widest first. */
   get children() {
     return (this.#children ??= this.#expand());
+  }
+
+  get childrenWeight() {
+    return (this.#childrenWeight ??= this.children.reduce((sum, child) => sum + child.weight, 0));
   }
 
   #add(side, node, weight) {
