@@ -140,6 +140,22 @@ TEST(CPUProfile, TheReplyToProfilerStopIsUnwrapped) {
               ElementsAre("a;b"));
 }
 
+TEST(CPUProfile, HermesHasItsOwnSpellings) {
+  const Profile profile =
+      parsed(R"-({"samples": [1, 2, 3, 4, 5], "timeDeltas": [0, 1, 1, 1, 1], "nodes": [
+    {"id": 1, "children": [2], "callFrame": {"functionName": "[root]", "url": "[root]", "lineNumber": 0}},
+    {"id": 2, "children": [3, 4, 5],
+     "callFrame": {"functionName": "f(x.js:9:4)", "url": "x.js", "lineNumber": 9, "columnNumber": 4}},
+    {"id": 3, "callFrame": {"functionName": "[Native] sort", "url": "[native]", "lineNumber": 0}},
+    {"id": 4, "callFrame": {"functionName": "[GC Young Gen]", "url": "[suspended]"}},
+    {"id": 5, "callFrame": {"functionName": "g", "url": "unknown", "lineNumber": 0}}]})-");
+  EXPECT_THAT(pathsOf(profile),
+              ElementsAre("(idle)", "f", "f;sort", "f;(garbage collector)", "f;g"));
+  EXPECT_EQ(leafFrame(profile, 1).position, (Position{9, 4}));
+  EXPECT_EQ(leafFunction(profile, 2).kind, FunctionKind::Builtin);
+  EXPECT_EQ(leafFunction(profile, 4).definition.position, Position{});
+}
+
 TEST(CPUProfile, AHundredThousandFramesDeep) {
   constexpr int kDepth = 100'000;
   std::string leafFirst = R"({"samples": [1], "timeDeltas": [1], "nodes": [)";

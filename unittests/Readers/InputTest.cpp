@@ -30,8 +30,9 @@ std::string utf16(std::u16string_view text, bool bigEndian) {
 TEST(Input, HowAFileWasSavedMakesNoDifference) {
   const std::string plain = "größe;😀 3\n";
   const std::u16string wide = u"\uFEFFgröße;😀 3\r\n";
-  for (const std::string &saved : {plain, "\uFEFF" + plain, gzip(plain), gzip("\uFEFF" + plain),
-                                   utf16(wide, false), gzip(utf16(wide, true))})
+  for (const std::string &saved :
+       {plain, "\uFEFF" + plain, std::string("größe;😀 1\rgröße;😀 2\r"), gzip(plain),
+        gzip("\uFEFF" + plain), utf16(wide, false), gzip(utf16(wide, true))})
     EXPECT_THAT(totalsByPath(parsed(saved)), ElementsAre(Pair("größe;😀", 3)));
 }
 

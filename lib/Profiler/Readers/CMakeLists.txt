@@ -1,6 +1,6 @@
 jsprof_add_library(Readers
-  SOURCES CallTree.cpp ChromeTrace.cpp Collapsed.cpp CPUProfile.cpp Extension.cpp Functions.cpp
-    HermesDump.cpp Json.cpp JsonCursor.cpp Pprof.cpp PprofMessage.cpp Readers.cpp Timelines.cpp
-    V8Tree.cpp
+  SOURCES CallFrame.cpp CallTree.cpp ChromeTrace.cpp Collapsed.cpp CPUProfile.cpp Extension.cpp
+    Functions.cpp HermesDump.cpp HermesNames.cpp Json.cpp JsonCursor.cpp Pprof.cpp PprofMessage.cpp
+    Readers.cpp Timelines.cpp V8Tree.cpp
   PUBLIC Profiler::Input Profiler::Model
   PRIVATE LLVM::Support protozero::protozero simdjson::simdjson)

@@ -14,7 +14,6 @@ std::vector<Nanos> sumDeltas(Nanos start, const std::vector<Nanos> &deltas, size
 }
 
 void CPUProfile::readMember(JsonCursor &json, std::string_view key) {
-  // Other files have these keys too: a heap snapshot's `nodes` are numbers, for one.
   if (key == "nodes" && json.isArray()) {
     hasTree_ = true;
     tree_.readNodes(json);
@@ -31,9 +30,9 @@ void CPUProfile::readMember(JsonCursor &json, std::string_view key) {
     json.integers(lines_);
   } else if (key == "columns" && json.isArray()) {
     json.integers(columns_);
-  } else if (key == "startTime") {
+  } else if (key == "startTime" && !json.isNull()) {
     start_ = json.real();
-  } else if (key == "endTime") {
+  } else if (key == "endTime" && !json.isNull()) {
     end_ = json.real();
   }
 }

@@ -118,28 +118,34 @@ private:
 
 Profile readCollapsed(std::string_view text, const Progress &progress) {
   // This is the format of last resort, so it must also tell when text is something else.
-  constexpr size_t kStrayLinesOfPatience = 100;
+  constexpr size_t kPatience = 100;
   CollapsedReader reader;
   ProgressMeter meter(progress, text);
   size_t strayLines = 0;
+  size_t firstStray = 0;
   bool endsInStray = false;
+  const char newline = text.find('\n') != std::string_view::npos ? '\n' : '\r';
   StringRef rest = text;
-  for (size_t number = 1; !rest.empty(); ++number) {
+  for (size_t number = 1; !rest.empty() && strayLines <= reader.stackLines() + kPatience;
+       ++number) {
     meter.reached(rest.data());
     StringRef line;
-    std::tie(line, rest) = rest.split('\n');
+    std::tie(line, rest) = rest.split(newline);
     line = line.trim();
     if (line.empty() || isComment(line))
       continue;
     endsInStray = !reader.addLine(line, number);
-    strayLines += endsInStray ? 1 : 0;
-    if (strayLines > reader.stackLines() + kStrayLinesOfPatience)
-      break;
+    if (endsInStray && strayLines++ == 0)
+      firstStray = number;
   }
-  if (reader.stackLines() > 0 && strayLines == 1 && endsInStray && !text.ends_with('\n'))
+  if (reader.stackLines() > 0 && strayLines == 1 && endsInStray && !text.ends_with(newline))
     refuseCutShort("last line of the collapsed stacks");
+  if (strayLines + reader.stackLines() == 0)
+    refuse("not a profile: it holds only comments", kFormatsHint);
   if (strayLines >= reader.stackLines())
-    refuse("not a profile: text in no format that jsprof knows", kFormatsHint);
+    refuse("not a profile: line " + std::to_string(firstStray) +
+               " is not a collapsed stack, and the file does not start as a JSON profile does",
+           kFormatsHint);
   return reader.finish(strayLines);
 }
 

@@ -1,6 +1,6 @@
 #include "HermesDump.h"
 
-#include "Functions.h"
+#include "HermesNames.h"
 #include "Limits.h"
 
 #include "Profiler/Model/Conventions.h"
@@ -9,8 +9,6 @@
 
 namespace jsprof::readers {
 namespace {
-
-using namespace conventions;
 
 /// An entry of `stackFrames`: a function, at one call site.
 struct Entry {
@@ -50,47 +48,10 @@ uint32_t checkedAddress(int64_t address) {
   return static_cast<uint32_t>(address);
 }
 
-/// `[Native] name` or `[HostFunction] name`. Old engines leave out the name, or the space.
-Described nativeFunction(std::string_view spelling) {
-  const bool isHost = spelling.starts_with("[Host");
-  const llvm::StringRef name = llvm::StringRef(spelling).split(']').second;
-  if (!spelling.starts_with('[') || name.empty())
-    return {.name = spelling, .kind = isHost ? FunctionKind::Host : FunctionKind::Builtin};
-  return {.name = name.drop_front(name.front() == ' ' ? 1 : 0),
-          .kind = isHost ? FunctionKind::Host : FunctionKind::Builtin};
-}
-
-/// What suspended the engine, in brackets.
-Described suspension(std::string_view name) {
-  if (name.starts_with("[GC"))
-    return {.kind = FunctionKind::Collector};
-  if (name == kHermesIdle)
-    return {.kind = FunctionKind::Idle};
-  if (name == kHermesProgram)
-    return {.kind = FunctionKind::Program};
-  if (name == kHermesTruncated)
-    return {.kind = FunctionKind::Truncated};
-  if (name.starts_with('[') && name.ends_with(']'))
-    name = name.substr(1, name.size() - 2);
-  return {.name = name, .kind = FunctionKind::Pause};
-}
-
-/// Cuts `(SCRIPT:LINE:COLUMN)`, the only mention of its script, from a function's name.
-std::optional<Position> cutLocation(Described &function) {
-  std::string_view name = function.name;
-  std::optional<std::string_view> script = cutParenthesized(name);
-  const std::optional<Position> position = script ? cutPosition(*script) : std::nullopt;
-  if (position) {
-    function.name = name;
-    function.script = *script;
-  }
-  return position;
-}
-
 StackFrame scriptFrame(Tables &tables, const Entry &entry) {
   Described function{.name = entry.name, .start = entry.start};
   Position executing = entry.executing;
-  if (const std::optional<Position> named = cutLocation(function)) {
+  if (const std::optional<Position> named = cutHermesLocation(function)) {
     // metro-symbolicate rewrites the name alone, which leaves the fields those of the bundle.
     if (*named != executing)
       function.start = {};
@@ -108,12 +69,12 @@ StackFrame scriptFrame(Tables &tables, const Entry &entry) {
 }
 
 std::optional<FrameId> frameOf(Tables &tables, const Entry &entry) {
-  if (entry.category == "root" || (entry.name == kHermesRoot && !entry.parent))
+  if (entry.category == "root" || (entry.name == conventions::kHermesRoot && !entry.parent))
     return std::nullopt;
   if (entry.category == "Native")
-    return tables.intern(StackFrame{addFunction(tables, nativeFunction(entry.name))});
+    return tables.intern(StackFrame{addFunction(tables, hermesNative(entry.name))});
   if (entry.category == "Metadata")
-    return tables.intern(StackFrame{addFunction(tables, suspension(entry.name))});
+    return tables.intern(StackFrame{addFunction(tables, hermesSuspension(entry.name))});
   return tables.intern(scriptFrame(tables, entry));
 }
 

@@ -201,6 +201,7 @@ JsonCursor::~JsonCursor() = default;
 bool JsonCursor::isObject() { return parser_->firstByte() == '{'; }
 bool JsonCursor::isArray() { return parser_->firstByte() == '['; }
 bool JsonCursor::isString() { return parser_->firstByte() == '"'; }
+bool JsonCursor::isNull() { return parser_->firstByte() == 'n'; }
 
 bool JsonCursor::enterObject() {
   if (!parser_->holds('{', "an object"))

@@ -25,6 +25,7 @@ public:
   bool isObject();
   bool isArray();
   bool isString();
+  bool isNull();
 
   /// Calls `visit(key)` standing on each member of the current object. Keys keep their escapes.
   template <typename Visit> void forEachMember(Visit visit) {

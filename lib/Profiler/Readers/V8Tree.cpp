@@ -1,56 +1,12 @@
 #include "V8Tree.h"
 
-#include "Functions.h"
+#include "CallFrame.h"
 #include "Limits.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallVector.h>
 
 namespace jsprof::readers {
-namespace {
-
-/// The members of a `callFrame`, which the oldest profiles have in the node itself.
-struct CallFrame {
-  std::string_view name;
-  std::string_view url;
-  std::string_view codeType;
-  bool hasScript = false;
-  int64_t line = -1;
-  int64_t column = -1;
-
-  void readMember(JsonCursor &json, std::string_view key) {
-    if (key == "functionName")
-      name = json.string();
-    else if (key == "url")
-      url = json.string();
-    else if (key == "scriptId")
-      hasScript = json.integerIfAny().value_or(0) > 0;
-    else if (key == "lineNumber")
-      line = json.integerIfAny().value_or(-1);
-    else if (key == "columnNumber")
-      column = json.integerIfAny().value_or(-1);
-    else if (key == "codeType")
-      codeType = json.string();
-  }
-
-  /// Absent for the root. Lines and columns count from `base`.
-  std::optional<FrameId> addTo(Tables &tables, int base) const {
-    if (name == kRootName && url.empty())
-      return std::nullopt;
-    Described function{name, url, {oneBased(line, base)}};
-    if (function.start.line != 0)
-      function.start.column = oneBased(column, base);
-    if (codeType == "wasm")
-      function.kind = FunctionKind::Wasm;
-    else if (url.empty() && line < 0)
-      function.kind = FunctionKind::Builtin;
-    else if (url.empty() && hasScript)
-      function.kind = FunctionKind::Eval;
-    return tables.intern(StackFrame{addFunction(tables, function)});
-  }
-};
-
-} // namespace
 
 /// A node as the file has it.
 struct V8Tree::Fields {
@@ -73,6 +29,8 @@ std::optional<FrameId> V8Tree::readCallFrame(JsonCursor &json) {
     if (!text.empty())
       for (json.reenterObject(); json.nextMember();)
         callFrame.readMember(json, json.key());
+    if (callFrame.isHermesRoot())
+      rootKind_ = FunctionKind::Idle;
     known->second = callFrame.addTo(tables_, 0);
   }
   return known->second;
@@ -169,7 +127,7 @@ bool V8Tree::hasHits() const {
 StackId V8Tree::stackAt(uint32_t node, Position position) {
   const StackId stack = tree_.stackOf(node);
   if (stack == StackId::Root)
-    return tables_.push(stack, tables_.specialFrame(FunctionKind::Program));
+    return tables_.push(stack, tables_.specialFrame(rootKind_));
   if (position.line == 0)
     return stack;
   return tables_.push(tables_[stack].parent,

@@ -49,6 +49,8 @@ private:
 
   Tables &tables_;
   CallTree tree_;
+  /// What a sample on the root means.
+  FunctionKind rootKind_ = FunctionKind::Program;
   /// By their text, which lasts as long as the cursor.
   llvm::DenseMap<llvm::StringRef, std::optional<FrameId>> callFrames_;
   /// By node.
