@@ -11,6 +11,7 @@
 #include <llvm/Support/Errno.h>
 #include <llvm/Support/Path.h>
 
+#include <algorithm>
 #include <map>
 #include <unistd.h>
 
@@ -130,6 +131,8 @@ Status applyPipeline(Profile &profile, const PipelineOptions &options) {
 
 Expected<Profile> loadProfiles(const std::vector<std::string> &paths,
                                const PipelineOptions &options, SourceText *sourceText) {
+  if (std::count(paths.begin(), paths.end(), "-") > 1)
+    return Error{"standard input can be read only once"};
   const auto maps = std::make_shared<Maps>(options);
   std::vector<Profile> profiles;
   for (const std::string &path : paths) {

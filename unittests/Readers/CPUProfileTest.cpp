@@ -129,6 +129,9 @@ TEST(CPUProfile, TheHeadTreeCountsSecondsAndLinesFromOne) {
                   "id": 2, "functionName": "a"}], "id": 1, "functionName": "(root)"},
     "samples": [3, 2], "timestamps": [2501000, 2502000]})-");
   EXPECT_THAT(pathsOf(profile), ElementsAre("a;b", "a"));
+  EXPECT_TRUE(profile.hasTimeline);
+  EXPECT_THAT(totalsByPath(profile),
+              ElementsAre(Pair("a", kMillisecond), Pair("a;b", kMillisecond)));
   EXPECT_EQ(profile.duration(), 3 * kMillisecond);
   EXPECT_EQ(leafFunction(profile, 0).definition.position.line, 8U);
 }

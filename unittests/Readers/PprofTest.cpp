@@ -79,6 +79,16 @@ TEST(Pprof, TimeIsTheDefaultUnlessTheFileNamesAnother) {
   EXPECT_EQ(parsed(pprofWith(fields)).sampleCount(), 3);
 }
 
+TEST(Pprof, WholePeriodsCountAsSamples) {
+  const auto samplesIn = [](int millis) {
+    return parsed(pprofWith(sampleType(kCPU, kMillis) + nested(11, number(2, kMillis)) +
+                            number(12, 10) + nested(2, number(1, 1) + number(2, millis))))
+        .sampleCount();
+  };
+  EXPECT_EQ(samplesIn(70), 7);
+  EXPECT_EQ(samplesIn(75), 1);
+}
+
 TEST(Pprof, LabelsAreTextOrNumbers) {
   const Profile profile = parsed(pprofWith(
       sampleType(kSamples, kCount) +

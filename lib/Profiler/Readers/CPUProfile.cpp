@@ -72,13 +72,16 @@ Thread CPUProfile::takeThread() {
   } else if (timestamps_.empty()) {
     thread.timestamps = sumDeltas(start_ ? thread.start : 0, deltas_, thread.size());
   } else {
-    thread.timestamps = std::move(timestamps_);
-    thread.timestamps.resize(thread.size(), Nanos{thread.timestamps.back()});
-    for (Nanos time : thread.timestamps)
+    thread.timestamps = timestamps_;
+    thread.timestamps.resize(thread.size(), timestamps_.back());
+    for (Nanos time : timestamps_)
       checkedTime(time);
     // Old profilers cut these two to whole seconds.
     if (hasHead_ && thread.start % kSecond == 0 && thread.end % kSecond == 0)
       thread.start = thread.end = kUnknownTime;
+    // A timestamp beyond the samples is when the last one ended.
+    if (timestamps_.size() > thread.size())
+      thread.end = std::max(thread.end, timestamps_[thread.size()]);
   }
   return thread;
 }

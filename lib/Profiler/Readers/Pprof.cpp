@@ -99,6 +99,8 @@ public:
       readComment(text(comment));
     if (llvm::all_of(thread_.labels, [](LabelSetId id) { return id == LabelSetId::Empty; }))
       thread_.labels.clear();
+    if (!countColumn_)
+      countPeriods();
     profile_.threads.push_back(std::move(thread_));
     return std::move(profile_);
   }
@@ -270,6 +272,17 @@ private:
     for (size_t index = 0; index < values.size(); ++index)
       if (const Column &column = columns_[index]; column.value)
         thread_.values[*column.value].push_back(checkedProduct(values[index], column.scale));
+  }
+
+  /// A row may stand for many samples. Times that are all whole periods tell how many.
+  void countPeriods() {
+    const std::vector<int64_t> &times = profile_.weights(thread_);
+    const Nanos period = profile_.interval;
+    if (period == 0 || !profile_.valueTypes[profile_.defaultValue].isTime() ||
+        llvm::any_of(times, [&](Nanos time) { return time < 0 || time % period != 0; }))
+      return;
+    for (Nanos time : times)
+      thread_.counts.push_back(time / period);
   }
 
   /// Takes back what jsprof left out of its own files. Other comments are for people.

@@ -1,0 +1,9 @@
+"""Prints the totals of `jsprof report --json`, one function to a line, sorted by name."""
+
+import json
+import sys
+
+report = json.load(sys.stdin)
+print(report["samples"], "samples in", report["durationMicros"], "us")
+for entry in sorted(report["functions"], key=lambda entry: entry["name"]):
+    print("{name} {kind} {url}:{line} self {selfMicros} total {totalMicros}".format(**entry))
