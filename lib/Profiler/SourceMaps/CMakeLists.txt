@@ -1,5 +1,5 @@
 jsprof_add_library(SourceMaps
-  SOURCES Assignment.cpp Chain.cpp Discovery.cpp Fit.cpp FunctionMap.cpp Library.cpp Mappings.cpp
+  SOURCES Assignment.cpp Chain.cpp Discovery.cpp Fit.cpp FunctionMap.cpp Library.cpp MapLink.cpp Mappings.cpp
     Outline.cpp Rewrite.cpp ScriptMapper.cpp SourceMap.cpp Symbolicator.cpp Syntax.cpp Text.cpp
     Tokens.cpp Urls.cpp
   PUBLIC Profiler::Model
