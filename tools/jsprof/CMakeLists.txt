@@ -1,4 +1,5 @@
 add_executable(jsprof
+  Attach.cpp
   Convert.cpp
   Diagnostics.cpp
   Diff.cpp
@@ -14,6 +15,7 @@ target_link_libraries(jsprof PRIVATE
   CLI11::CLI11
   LLVM::Support
   Profiler::FlameGraph
+  Profiler::Inspector
   Profiler::Model
   Profiler::Readers
   Profiler::Reports

@@ -17,5 +17,6 @@ struct Command {
 Command addReportCommand(CLI::App &app);
 Command addConvertCommand(CLI::App &app);
 Command addDiffCommand(CLI::App &app);
+Command addAttachCommand(CLI::App &app);
 
 } // namespace jsprof::tool

@@ -15,6 +15,7 @@ int dispatch(int argc, char **argv) {
       addReportCommand(app),
       addConvertCommand(app),
       addDiffCommand(app),
+      addAttachCommand(app),
   };
 
   try {

@@ -55,6 +55,12 @@ public:
     return key(name).value(item);
   }
 
+  /// Begins another document on the same stream.
+  JSONWriter &restart() {
+    needsComma_ = false;
+    return *this;
+  }
+
 private:
   OutputStream &separate() {
     if (needsComma_)

@@ -66,7 +66,7 @@ struct ChromeThread {
 /// for its default value, and `(idle)` fills the time that is left over.
 class ChromeTraceFormat {
 public:
-  /// Gives the id, above 0, by which a debugger knows a script.
+  /// Gives the id by which a debugger knows a script, or 0.
   using ScriptIds = std::function<uint32_t(std::string_view script)>;
 
   /// `profile` must outlive the result. Fails when the profile's values cannot be drawn as times.

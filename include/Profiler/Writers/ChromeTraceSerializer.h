@@ -20,6 +20,9 @@ public:
   /// close the array and open another, which is how the events are split among messages.
   void serializeEvents(JSONWriter &json, const std::function<void()> &beforeEvent = nullptr) const;
 
+  /// The member of that format that is jsprof's own, into an object that the caller has opened.
+  void serializeExtension(JSONWriter &json) const;
+
   /// The `hermes` format, which has a frame for each call site.
   void serializeAsHermes(JSONWriter &json) const;
 

@@ -168,8 +168,12 @@ private:
 
 void ChromeTraceSerializer::serialize(JSONWriter &json) const {
   serializeEvents(json.beginObject().key("traceEvents").beginArray());
-  writeExtension(json.endArray(), trace_.profile(), trace_.threads());
+  serializeExtension(json.endArray());
   json.endObject();
+}
+
+void ChromeTraceSerializer::serializeExtension(JSONWriter &json) const {
+  writeExtension(json, trace_.profile(), trace_.threads());
 }
 
 void ChromeTraceSerializer::serializeEvents(JSONWriter &json,

@@ -1,4 +1,3 @@
-#include "ChromeJSON.h"
 #include "Profiler/Model/Conventions.h"
 #include "Profiler/Writers/ChromeTraceSerializer.h"
 
@@ -139,7 +138,7 @@ void ChromeTraceSerializer::serializeAsHermes(JSONWriter &json) const {
   writeThreads(json.beginObject(), trace_.threads());
   writeSamples(json, trace_, ids);
   writeStackFrames(json, trace_.profile().tables, ids);
-  writeExtension(json, trace_.profile(), trace_.threads());
+  serializeExtension(json);
   json.endObject();
 }
 

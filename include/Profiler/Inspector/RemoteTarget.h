@@ -1,0 +1,62 @@
+#pragma once
+
+#include "Profiler/Support/Error.h"
+#include "Profiler/Support/Time.h"
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace jsprof {
+
+/// A program that a DevTools server offers.
+struct TargetInfo {
+  std::string id;
+  std::string title;
+  std::string description;
+  /// Its `ws://` address, on the server that was asked, whatever address the server gave.
+  std::string url;
+};
+
+/// The targets of the server at `url`. A `ws://` address with a path is itself the one target.
+Expected<std::vector<TargetInfo>> listTargets(std::string_view url);
+
+struct RemoteOptions {
+  /// Absent for the target's own.
+  std::optional<Nanos> interval = {};
+  /// Whether a target that can apply source maps itself should.
+  bool sourceMaps = true;
+  /// Asked now and then while an answer is awaited. True gives up on it.
+  std::function<bool()> cancelled = nullptr;
+};
+
+/// A recording in another process, made through the DevTools protocol. For one thread at a time.
+class RemoteRecording {
+public:
+  /// Connects, and starts recording with the `Tracing` domain, or else with `Profiler`.
+  static Expected<RemoteRecording> start(const TargetInfo &target, RemoteOptions options = {});
+
+  RemoteRecording(RemoteRecording &&) noexcept;
+  RemoteRecording &operator=(RemoteRecording &&) noexcept;
+  ~RemoteRecording();
+
+  /// Lets the target record for `time`. False when it has ended, and there is no more to record.
+  bool wait(Nanos time);
+
+  /// Ends the recording and disconnects. Gives a trace or a `.cpuprofile`, as JSON.
+  Expected<std::string> stop();
+
+  /// The file at `url`, if that is on the target's own server. No other server is ever asked.
+  std::optional<std::string> fetch(std::string_view url);
+
+private:
+  class State;
+  explicit RemoteRecording(std::unique_ptr<State> state);
+
+  std::unique_ptr<State> state_;
+};
+
+} // namespace jsprof

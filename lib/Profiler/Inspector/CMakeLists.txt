@@ -1,0 +1,10 @@
+jsprof_add_library(Inspector
+  SOURCES Address.cpp DeviceProtocol.cpp Inspector.cpp Message.cpp MetroClient.cpp Network.cpp
+    RemoteSession.cpp RemoteTarget.cpp ScrapeEndpoint.cpp ScriptCatalog.cpp Server.cpp Session.cpp
+    SessionRecording.cpp Target.cpp
+  PUBLIC Profiler::Sampling
+  PRIVATE Boost::headers LLVM::Support Profiler::Input Profiler::SourceMaps Profiler::Writers
+    simdjson::simdjson Threads::Threads)
+target_compile_definitions(ProfilerInspector PRIVATE JSPROF_VERSION="${PROJECT_VERSION}")
+# Beast is slow to compile, and no time is spent in it that optimising further would save.
+set_source_files_properties(Network.cpp PROPERTIES COMPILE_OPTIONS "-O1;-g0")

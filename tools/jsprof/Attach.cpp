@@ -1,0 +1,176 @@
+#include "Commands.h"
+#include "Diagnostics.h"
+#include "Outputs.h"
+#include "Pipeline.h"
+#include "ProgressLine.h"
+
+#include "Profiler/Inspector/RemoteTarget.h"
+#include "Profiler/Readers/Readers.h"
+#include "Profiler/Reports/Summary.h"
+#include "Profiler/Reports/Terminal.h"
+
+#include <CLI/CLI.hpp>
+
+#include <unistd.h>
+
+#include <atomic>
+#include <chrono>
+#include <csignal>
+#include <iostream>
+
+namespace jsprof::tool {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Seconds = std::chrono::duration<double>;
+
+struct AttachOptions {
+  std::string url;
+  std::string target;
+  /// 0 stands for until Ctrl-C, and for the target's own interval.
+  double seconds = 0;
+  int64_t intervalMicros = 0;
+  OutputOptions outputs;
+  PipelineOptions pipeline;
+};
+
+/// Ctrl-C and SIGTERM. The first ends the recording, and a later one gives up on saving it.
+class Interrupts {
+public:
+  Interrupts() {
+    std::signal(SIGINT, onSignal);
+    std::signal(SIGTERM, onSignal);
+  }
+
+  bool wantStop() {
+    poll();
+    return first_.has_value();
+  }
+  bool wantAbort() {
+    poll();
+    return isRepeated_;
+  }
+
+private:
+  static void onSignal(int) { pending_ = true; }
+
+  /// Wrappers such as `timeout` pass one signal on twice, which must not cost the recording.
+  void poll() {
+    if (!pending_.exchange(false))
+      return;
+    first_ = first_.value_or(Clock::now());
+    isRepeated_ = Clock::now() - *first_ > Seconds(1);
+  }
+
+  static inline std::atomic<bool> pending_;
+  std::optional<Clock::time_point> first_;
+  bool isRepeated_ = false;
+};
+
+/// The targets that `wanted` names: one by its number or id, or else those with it in their text.
+std::vector<TargetInfo> matching(std::vector<TargetInfo> targets, const std::string &wanted) {
+  for (size_t index = 0; index < targets.size() && !wanted.empty(); ++index)
+    if (wanted == std::to_string(index + 1) || wanted == targets[index].id)
+      return {targets[index]};
+  std::erase_if(targets, [&](const TargetInfo &target) {
+    return (target.title + "\n" + target.description).find(wanted) == std::string::npos;
+  });
+  return targets;
+}
+
+Expected<TargetInfo> chooseTarget(const AttachOptions &options) {
+  const Expected<std::vector<TargetInfo>> targets = listTargets(options.url);
+  if (!targets)
+    return targets.error();
+  const std::vector<TargetInfo> chosen = matching(*targets, options.target);
+  if (chosen.size() == 1)
+    return chosen.front();
+
+  size_t number = 0;
+  for (const TargetInfo &target : *targets)
+    std::cerr << "  " << ++number << "  " << printable(target.title + "  " + target.description)
+              << '\n';
+  return Error{options.url + (chosen.empty() ? " has no target '" + options.target + "'"
+                                             : " has several targets"),
+               "choose one of the above with --target NUMBER"};
+}
+
+void letRecord(RemoteRecording &recording, const std::string &title, double seconds,
+               Interrupts &interrupts) {
+  constexpr double kStep = 0.05;
+  const Clock::time_point start = Clock::now();
+  const ProgressLine line("recording", title);
+  while (!interrupts.wantStop()) {
+    const double elapsed = Seconds(Clock::now() - start).count();
+    const double step = seconds > 0 ? std::min(kStep, seconds - elapsed) : kStep;
+    if (step <= 0 || !recording.wait(static_cast<Nanos>(step * kSecond)))
+      return;
+  }
+}
+
+Expected<Profile> collect(RemoteRecording &recording, const std::string &title) {
+  const ProgressLine line("receiving the recording of", title);
+  const Expected<std::string> json = recording.stop();
+  return json ? parseProfile(*json, "the recording of " + title) : json.error();
+}
+
+int record(const TargetInfo &target, AttachOptions &options) {
+  PipelineOptions &pipeline = options.pipeline;
+  Interrupts interrupts;
+  bool isRecording = false;
+  RemoteOptions remote{
+      .sourceMaps =
+          !pipeline.noSourceMaps && pipeline.sourceMaps.empty() && pipeline.sourceMapDirs.empty(),
+      .cancelled = [&] { return isRecording ? interrupts.wantAbort() : interrupts.wantStop(); }};
+  if (options.intervalMicros > 0)
+    remote.interval = options.intervalMicros * kMicrosecond;
+  Expected<RemoteRecording> recording = RemoteRecording::start(target, remote);
+  if (!recording)
+    return fail(recording.error());
+  isRecording = true;
+  note("recording " + target.title + "; Ctrl-C stops and saves");
+  letRecord(*recording, target.title, options.seconds, interrupts);
+
+  Expected<Profile> profile = collect(*recording, target.title);
+  if (!profile)
+    return fail(profile.error());
+  pipeline.fetch = [&](const std::string &url) { return recording->fetch(url); };
+  // A recording cannot be made again, so it is saved even when a map or a filter fails.
+  const Status prepared = applyPipeline(*profile, pipeline);
+  const int status = prepared ? 0 : fail(prepared.error());
+  std::cerr << summarize(*profile, wantsColour(STDERR_FILENO));
+  return std::max(status, saveOutputs(*profile, options.outputs));
+}
+
+int attach(AttachOptions &options) {
+  if (const int status = checkPipelineOptions(options.pipeline))
+    return status;
+  if (const int status = checkOutputs(options.outputs, options.pipeline.sourceMaps))
+    return status;
+  const Expected<TargetInfo> target = chooseTarget(options);
+  return target ? record(*target, options) : fail(target.error());
+}
+
+} // namespace
+
+Command addAttachCommand(CLI::App &app) {
+  const auto options = std::make_shared<AttachOptions>();
+  CLI::App *const command =
+      app.add_subcommand("attach", "Record a running program: Node, Hermes behind Metro, jsprof");
+  command->add_option("URL", options->url, "The server's HOST:PORT, or a target's ws:// address")
+      ->type_name("")
+      ->required();
+  command->add_option("--seconds", options->seconds, "Record for this long; default: until Ctrl-C")
+      ->type_name("N")
+      ->check(CLI::Range(0.001, 1e6).description(""));
+  command->add_option("--target", options->target, "Which of several: a number, or part of a title")
+      ->type_name("WHICH");
+  command->add_option("--interval-us", options->intervalMicros, "Ask for this time between samples")
+      ->type_name("N")
+      ->check(CLI::Range(50, 60'000'000).description(""));
+  addOutputOptions(*command, options->outputs, true);
+  addPipelineOptions(*command, options->pipeline);
+  return {command, [options] { return attach(*options); }};
+}
+
+} // namespace jsprof::tool
