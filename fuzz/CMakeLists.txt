@@ -13,3 +13,4 @@ foreach(format collapsed cpuprofile hermes pprof trace)
 endforeach()
 
 jsprof_add_fuzzer(sourcemap SOURCES SourceMapFuzzer.cpp LIBRARIES Profiler::SourceMaps Profiler::Input)
+jsprof_add_fuzzer(inspector SOURCES InspectorFuzzer.cpp LIBRARIES Profiler::Inspector)
