@@ -112,6 +112,21 @@ TEST(Diff, ComparesCountsWhenOneSideHasNoTimes) {
   }
 }
 
+TEST(Diff, RoundingToMicrosecondsIsNoChange) {
+  const Profile rounded = timelineOf({"a", "a", "b"});
+  Profile exact = rounded;
+  exact.threads[0].values[0] = {1'000'900, 1'000'900, 1'001'100};
+  const Diff diff(rounded, exact);
+  EXPECT_EQ(diff.functions.at(0).self.delta(), 0);
+  EXPECT_EQ(diff.functions.at(1).self.delta(), 1'100);
+}
+
+TEST(Diff, ABuiltinIsNotAScriptsFunctionOfThatName) {
+  const Burst builtin{{{"main", "v2.js"}, {"sort", ""}}, 2};
+  EXPECT_THAT(changesOf({{{{"main", "v1.js"}, {"sort", "v1.js"}}, 9}}, {builtin}),
+              UnorderedElementsAre("v1.js -9", " +2"));
+}
+
 TEST(Diff, RefusesToCompareBytesWithTime) {
   Profile timed = timelineOf({"a"});
   Profile heap = timelineOf({"a"});

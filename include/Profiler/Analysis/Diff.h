@@ -29,10 +29,13 @@ struct FunctionChange {
   FunctionId function = {};
   Change self = {};
   Change total = {};
+
+  State state() const { return stateOf((*tables)[function].kind); }
 };
 
 /// What changed between two profiles.
-struct Diff {
+class Diff {
+public:
   struct Side {
     explicit Side(const Profile &source);
 
@@ -48,10 +51,10 @@ struct Diff {
   /// The profiles must have been through makeComparable(), and must outlive the diff.
   Diff(const Profile &earlier, const Profile &later);
 
-  /// The functions whose self weight changed the most, either way. Significant changes come first.
+  /// The functions other than `(idle)` whose self weight changed the most, either way. Significant
+  /// changes come first.
   std::vector<const FunctionChange *> largestChanges(size_t limit) const;
   const ValueType &valueType() const;
-  Change compare(Weight from, Weight to) const;
 
   Side before;
   Side after;
@@ -60,6 +63,14 @@ struct Diff {
   /// In the order of StateSplit::kStates.
   std::array<Change, StateSplit::kStates.size()> states;
   std::vector<FunctionChange> functions;
+
+private:
+  void compareRows();
+  Change compare(Weight from, Weight to) const;
+
+  /// How far a format has moved each sample's value, when just one profile is in whole
+  /// microseconds. The same samples within that much of each other are no change.
+  Nanos rounding_ = 0;
 };
 
 /// Gives two profiles default values that measure the same thing. Fails when they have none.

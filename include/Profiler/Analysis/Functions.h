@@ -35,6 +35,11 @@ public:
   StateSplit() = default;
   StateSplit(const Tables &tables, const std::vector<FunctionCost> &functions);
 
+  void add(State state, Weight weight) {
+    weights_[static_cast<size_t>(state)] += weight;
+    total_ += weight;
+  }
+
   Weight operator[](State state) const { return weights_[static_cast<size_t>(state)]; }
   Weight total() const { return total_; }
   Weight busy() const { return total_ - (*this)[State::Idle]; }

@@ -7,7 +7,7 @@
 
 namespace jsprof {
 
-struct Diff;
+class Diff;
 
 /// Writes a profile as one HTML page that needs no network.
 Status writeFlameGraph(const Profile &profile, const Sink &sink, std::string_view title = {});

@@ -31,16 +31,29 @@ double variancePerUnit(const Profile &profile) {
   return sum > 0 ? squares / sum : 0;
 }
 
-/// Names each row after the heaviest of its functions on this side, if it has any.
+bool hasWholeMicroseconds(const Profile &profile) {
+  return std::all_of(profile.threads.begin(), profile.threads.end(), [&](const Thread &thread) {
+    const std::vector<int64_t> &times = profile.weights(thread);
+    return std::all_of(times.begin(), times.end(),
+                       [](Nanos time) { return time % kMicrosecond == 0; });
+  });
+}
+
+/// Names each row after the heaviest of its functions on this side. A known kind stays, though: a
+/// format with no kinds calls every function JavaScript.
 void nameRows(std::vector<FunctionChange> &rows, const Diff::Side &side,
               const std::vector<FunctionCost> &functions) {
+  const Tables &tables = side.profile.tables;
   std::vector<int64_t> heaviest(rows.size(), INT64_MIN);
   for (const auto &[function, cost] : functions) {
-    const uint32_t row = side.rows.classOf[indexOf(function)];
-    if (cost.self.value > heaviest[row]) {
-      heaviest[row] = cost.self.value;
-      rows[row].tables = &side.profile.tables;
-      rows[row].function = function;
+    const uint32_t index = side.rows.classOf[indexOf(function)];
+    FunctionChange &row = rows[index];
+    const bool losesKind = row.tables != nullptr && row.state() != State::JS &&
+                           stateOf(tables[function].kind) == State::JS;
+    if (!losesKind && cost.self.value > heaviest[index]) {
+      heaviest[index] = cost.self.value;
+      row.tables = &tables;
+      row.function = function;
     }
   }
 }
@@ -83,37 +96,48 @@ Diff::Side::Side(const Profile &source)
 Change Diff::compare(Weight from, Weight to) const {
   const double square = before.noiseFactor * std::abs(static_cast<double>(from.value)) +
                         after.noiseFactor * std::abs(static_cast<double>(to.value));
-  return {from.value, to.value, std::sqrt(square)};
+  const bool isRounding = from.samples == to.samples && rounding_ != 0 &&
+                          std::abs(to.value - from.value) / rounding_ < to.samples;
+  return {from.value, isRounding ? from.value : to.value, std::sqrt(square)};
 }
 
 Diff::Diff(const Profile &earlier, const Profile &later) : before(earlier), after(later) {
+  if (valueType().isTime() && hasWholeMicroseconds(earlier) != hasWholeMicroseconds(later))
+    rounding_ = kMicrosecond;
+
   const std::vector<FunctionCost> functionsBefore = functionCosts(before.tree);
   const std::vector<FunctionCost> functionsAfter = functionCosts(after.tree);
-
-  const StateSplit statesBefore(earlier.tables, functionsBefore);
-  const StateSplit statesAfter(later.tables, functionsAfter);
-  busy = compare(statesBefore.busy(), statesAfter.busy());
-  for (const State state : StateSplit::kStates)
-    states.at(static_cast<size_t>(state)) = compare(statesBefore[state], statesAfter[state]);
-
   auto rows = matchFunctions({earlier.tables, functionsBefore}, {later.tables, functionsAfter});
   before.rows = std::move(rows[0]);
   after.rows = std::move(rows[1]);
-  const std::vector<Cost> from = before.tree.costs(before.rows);
-  const std::vector<Cost> to = after.tree.costs(after.rows);
-  functions.reserve(from.size());
-  for (size_t row = 0; row < from.size(); ++row)
-    functions.push_back({.self = compare(from[row].self, to[row].self),
-                         .total = compare(from[row].total, to[row].total)});
+  functions.resize(before.rows.size);
   nameRows(functions, before, functionsBefore);
   nameRows(functions, after, functionsAfter);
+  compareRows();
+}
+
+void Diff::compareRows() {
+  const std::vector<Cost> from = before.tree.costs(before.rows);
+  const std::vector<Cost> to = after.tree.costs(after.rows);
+  StateSplit statesBefore;
+  StateSplit statesAfter;
+  for (size_t row = 0; row < functions.size(); ++row) {
+    functions[row].self = compare(from[row].self, to[row].self);
+    functions[row].total = compare(from[row].total, to[row].total);
+    statesBefore.add(functions[row].state(), from[row].self);
+    statesAfter.add(functions[row].state(), to[row].self);
+  }
+  busy = compare(statesBefore.busy(), statesAfter.busy());
+  for (const State state : StateSplit::kStates)
+    states.at(static_cast<size_t>(state)) = compare(statesBefore[state], statesAfter[state]);
 }
 
 std::vector<const FunctionChange *> Diff::largestChanges(size_t limit) const {
   std::vector<const FunctionChange *> changes;
   changes.reserve(functions.size());
   for (const FunctionChange &change : functions)
-    changes.push_back(&change);
+    if (change.state() != State::Idle)
+      changes.push_back(&change);
   keepGreatest(changes, limit, [](const FunctionChange *change) {
     return std::tuple(change->self.isSignificant(), std::abs(change->self.delta()),
                       change->self.after, change);

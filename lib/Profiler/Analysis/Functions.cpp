@@ -84,10 +84,8 @@ std::vector<uint8_t> idleStacks(const Tables &tables) {
 }
 
 StateSplit::StateSplit(const Tables &tables, const std::vector<FunctionCost> &functions) {
-  for (const auto &[function, cost] : functions) {
-    weights_[static_cast<size_t>(stateOf(tables[function].kind))] += cost.self;
-    total_ += cost.self;
-  }
+  for (const auto &[function, cost] : functions)
+    add(stateOf(tables[function].kind), cost.self);
 }
 
 std::vector<Path> hottestPaths(const Tables &tables, const CallTree &tree, size_t limit) {

@@ -37,14 +37,16 @@ public:
           otherEndings_.insert(ending);
   }
 
-  /// Scripts with no counterpart all get the empty name: `app.3f2a.js` may be `app.91bc.js`.
-  llvm::StringRef operator()(llvm::StringRef script) const {
-    if (other_.contains(script))
+  /// Absent for a script with no counterpart.
+  std::optional<llvm::StringRef> operator()(llvm::StringRef script) const {
+    if (script.empty() || other_.contains(script))
       return script;
+    if (other_.size() == 1 && other_.contains(""))
+      return "";
     for (const llvm::StringRef ending : endingsOf(script))
       if (otherEndings_.contains(ending))
         return ending;
-    return "";
+    return std::nullopt;
   }
 
 private:
@@ -79,18 +81,27 @@ Names scriptsOf(const MatchSide &side) {
 std::vector<Entry> sortedEntries(const std::array<MatchSide, 2> &sides) {
   const std::array<Names, 2> scripts{scriptsOf(sides[0]), scriptsOf(sides[1])};
   Interner<StringId, std::string_view> strings;
+  const StringId noScript = strings.intern(std::string_view());
+  // Scripts with no counterpart count as one, since `app.3f2a.js` may be `app.91bc.js`.
+  constexpr StringId kUnpaired{UINT32_MAX};
+
   std::vector<Entry> entries;
   for (uint32_t side = 0; side < 2; ++side) {
     const Tables &tables = sides.at(side).tables;
     const ScriptNamer sharedName(scripts.at(side), scripts.at(1 - side));
-    std::vector<std::optional<StringId>> shared(tables.stringCount());
-    for (const FunctionCost &entry : sides.at(side).functions) {
-      const auto &[name, script, position] = tables[entry.function].definition;
-      if (!shared[indexOf(script)])
-        shared[indexOf(script)] = strings.intern(std::string_view(sharedName(tables[script])));
-      entries.push_back({*shared[indexOf(script)],
-                         strings.intern(displayName(tables, entry.function)), side,
-                         conventions::withoutAddress(position), entry.function, script});
+    std::vector<std::optional<StringId>> sharedIds(tables.stringCount());
+    for (const auto &[function, cost] : sides.at(side).functions) {
+      const auto &[name, script, position] = tables[function].definition;
+      std::optional<StringId> &shared = sharedIds[indexOf(script)];
+      if (!shared) {
+        const std::optional<llvm::StringRef> text = sharedName(tables[script]);
+        shared = text ? strings.intern(std::string_view(*text)) : kUnpaired;
+      }
+      // Not every format keeps the script of a native function.
+      const bool isNative = stateOf(tables[function].kind) == State::Native;
+      entries.push_back({isNative && shared == kUnpaired ? noScript : *shared,
+                         strings.intern(displayName(tables, function)), side,
+                         conventions::withoutAddress(position), function, script});
     }
   }
   std::sort(entries.begin(), entries.end());

@@ -65,7 +65,7 @@ Section functions(const Diff &diff, const std::vector<const FunctionChange *> &c
   for (const FunctionChange *change : changes) {
     if (section.rows.size() >= top.value_or(change->self.isSignificant() ? kRows : kRowsOfNoise))
       break;
-    if (change->self.delta() * sign <= 0 || isIdle(*change->tables, change->function))
+    if (change->self.delta() * sign <= 0)
       continue;
     Row &row = section.rows.emplace_back(changeRow(change->self, diff.valueType()));
     row.push_back(nameCell(*change->tables, change->function));

@@ -233,8 +233,7 @@ private:
                      emphasisOf(line, listing.subject.cost)});
       previous = line.number;
     }
-    if (previous != 0 &&
-        llvm::none_of(listing.lines, [](const auto &line) { return line.text.has_value(); }))
+    if (llvm::none_of(listing.lines, [](const auto &line) { return line.text.has_value(); }))
       section.notes.push_back({"The source was not found.", Style::Faint});
     return section;
   }
