@@ -57,12 +57,13 @@ std::optional<std::string_view> cutParenthesized(std::string_view &text) {
   if (!text.ends_with(')'))
     return std::nullopt;
   size_t open = text.size() - 1;
-  for (size_t depth = 1; depth > 0 && open != std::string_view::npos;) {
-    open = llvm::StringRef(text).find_last_of("()", open);
-    if (open != std::string_view::npos)
-      depth += text[open] == ')' ? 1 : -1;
+  size_t depth = 1;
+  while (depth > 0 && open > 0) {
+    const char byte = text[--open];
+    if (byte == '(' || byte == ')')
+      depth = byte == '(' ? depth - 1 : depth + 1;
   }
-  if (open == std::string_view::npos)
+  if (depth > 0)
     open = text.find('(');
   if (open == std::string_view::npos)
     return std::nullopt;

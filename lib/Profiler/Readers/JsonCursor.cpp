@@ -117,9 +117,11 @@ struct JsonCursor::Parser {
   }
 
   int64_t number(int64_t scale) {
-    if (int64_t plain = 0; value.get_int64().get(plain) == simdjson::SUCCESS &&
-                           !__builtin_mul_overflow(plain, scale, &plain))
-      return plain;
+    int64_t whole = 0;
+    auto parsed = firstByte() == '"' ? value.get_int64_in_string() : value.get_int64();
+    if (std::move(parsed).get(whole) == simdjson::SUCCESS &&
+        !__builtin_mul_overflow(whole, scale, &whole))
+      return whole;
     return unusualNumber(scale);
   }
 
