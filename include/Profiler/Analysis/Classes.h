@@ -23,7 +23,7 @@ struct Origin {
   std::string package = {};
 };
 
-Origin originOf(const Tables &tables, FunctionId function);
+Origin originOf(const Tables &tables, FunctionId id);
 
 /// `app`, `dependency`, `runtime` or `native`.
 std::string_view nameOf(Category category);

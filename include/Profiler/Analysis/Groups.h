@@ -29,6 +29,9 @@ struct Group {
   Cost cost = {};
 };
 
+/// The keys that Kind::Label can go by, sorted.
+std::vector<std::string_view> labelKeys(const Tables &tables);
+
 /// The heaviest groups by self weight. Idle samples count only by state. `tree` must be the one
 /// whose keys are FunctionIds.
 std::vector<Group> groupCosts(const Profile &profile, const CallTree &tree,

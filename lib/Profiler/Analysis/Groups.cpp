@@ -8,6 +8,7 @@
 #include <llvm/ADT/StringMap.h>
 
 #include <array>
+#include <set>
 
 namespace jsprof {
 namespace {
@@ -141,6 +142,14 @@ Expected<Grouping> Grouping::parse(std::string_view text) {
 
 std::string Grouping::name() const {
   return std::string(kKindNames.at(static_cast<size_t>(kind))) + labelKey;
+}
+
+std::vector<std::string_view> labelKeys(const Tables &tables) {
+  std::set<std::string_view> keys;
+  for (uint32_t set = 0; set < tables.labelSetCount(); ++set)
+    for (const StoredLabel &label : tables[LabelSetId{set}])
+      keys.insert(tables[label.key]);
+  return {keys.begin(), keys.end()};
 }
 
 std::vector<Group> groupCosts(const Profile &profile, const CallTree &tree,

@@ -81,6 +81,8 @@ std::string headlineOf(const Diff &diff) {
   const Change &busy = diff.busy;
   const std::string subject =
       type.isTime() ? "Busy " + nounOf(type) : "The total of " + nounOf(type);
+  if (diff.functions.empty())
+    return "There are no samples to compare.";
   if (busy.delta() == 0)
     return subject + " is unchanged, at " + formatValue(busy.after, type) + ".";
   return llvm::formatv("{0} {1} from {2} to {3} ({4}), {5} sampling noise of ±{6}.", subject,

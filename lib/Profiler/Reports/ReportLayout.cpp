@@ -60,13 +60,23 @@ private:
     else if (!states[State::Idle].isEmpty())
       header.notes.push_back({"Busy for " + formatValue(states.busy().value, scale_.type) + " (" +
                               formatShare(states.busy().value, states.total().value) +
-                              "). Except by state, shares leave out idle " + noun_ + "."});
+                              "). Percentages are of that, except by state."});
     if (!scale_.type.isTime())
       header.notes.push_back({"The values are " + noun_ + ", not times."});
     if (profile_.valueTypes.size() > 1)
       header.notes.push_back(otherValues());
+    llvm::append_range(header.notes, labelNotes());
     llvm::append_range(header.notes, lossNotes(profile_));
     return header;
+  }
+
+  std::vector<Cell> labelNotes() const {
+    const std::vector<std::string_view> keys = labelKeys(tables_);
+    if (!keys.empty())
+      return {{"Labels, for --by label:KEY: " + shortName(llvm::join(keys, ", ")) + ".", Style::Faint}};
+    if (report_.options.grouping.kind == Grouping::Kind::Label)
+      return {{"The samples have no labels. Of the formats, pprof keeps them."}};
+    return {};
   }
 
   Cell otherValues() const {

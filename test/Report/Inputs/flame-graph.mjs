@@ -9,7 +9,10 @@ class FlameGraph {
   static async open(open, file) {
     const page = await open('about:blank');
     page.on('pageerror', error => console.log('problem:', error.message));
-    page.on('request', request => request.isNavigationRequest() || console.log('problem: a request'));
+    page.on(
+      'request',
+      request => request.isNavigationRequest() || console.log('problem: a request'),
+    );
     await page.goto(pathToFileURL(file).href);
     return Object.assign(new FlameGraph(), {page});
   }
@@ -69,6 +72,8 @@ await withChromium(async open => {
   await changes.describe('gone', 1, 0.1);
 
   const tower = await FlameGraph.open(open, deep);
-  await tower.page.locator('#viewport').evaluate((view, top) => view.scrollTo(0, top), 90_000 * rowHeight);
+  await tower.page
+    .locator('#viewport')
+    .evaluate((view, top) => view.scrollTo(0, top), 90_000 * rowHeight);
   await tower.describe('deep', 0, 0.5);
 });

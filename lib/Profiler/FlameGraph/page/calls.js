@@ -9,13 +9,13 @@
 //              parent is, and its index into functions
 //     threads: [{name, title, weights: [node, self weight, node, self weight, ...]}]
 
-import { shorten } from "./format.js";
+import {shorten} from './format.js';
 
-export function readFunctions({ functions, scripts }) {
+export function readFunctions({functions, scripts}) {
   const urls = scripts.map(shorten);
   return functions.map(([name, script, line, category]) => ({
     name: shorten(name),
-    location: urls[script] + (line > 0 ? `:${line}` : ""),
+    location: urls[script] + (line > 0 ? `:${line}` : ''),
     category,
   }));
 }
@@ -44,9 +44,9 @@ export class Calls {
   /** Takes the weights of the threads that `accepts`. Negative ones have no width to draw. */
   weigh(accepts, withIdle) {
     this.self = new Float64Array(this.size);
-    for (const { weights } of this.profile.threads.filter(accepts)) {
+    for (const {weights} of this.profile.threads.filter(accepts)) {
       for (let at = 0; at < weights.length; at += 2) {
-        if (withIdle || this.functions[this.fn[weights[at]]].category !== "idle")
+        if (withIdle || this.functions[this.fn[weights[at]]].category !== 'idle')
           this.self[weights[at]] += Math.max(weights[at + 1], 0);
       }
     }
@@ -67,7 +67,7 @@ export class Calls {
   /** The weight of the samples that have any function marked in `marks`. */
   totalOf(marks) {
     let sum = 0;
-    for (let node = 1; node < this.size; ) {
+    for (let node = 1; node < this.size;) {
       if (marks[this.fn[node]]) sum += this.total[node];
       node = marks[this.fn[node]] ? this.end[node] : node + 1;
     }

@@ -1,18 +1,18 @@
 // Every colour of a frame is light enough for dark text, in both themes.
 
-import { isSignificant } from "./calls.js";
+import {isSignificant} from './calls.js';
 
 /** Hue, saturation and lightness. */
 export const CATEGORIES = new Map([
-  ["app", [36, 92, 68]],
-  ["dependency", [203, 72, 72]],
-  ["runtime", [262, 58, 80]],
-  ["native", [140, 44, 68]],
-  ["gc", [356, 80, 76]],
-  ["idle", [215, 12, 84]],
+  ['app', [36, 92, 68]],
+  ['dependency', [203, 72, 72]],
+  ['runtime', [262, 58, 80]],
+  ['native', [140, 44, 68]],
+  ['gc', [356, 80, 76]],
+  ['idle', [215, 12, 84]],
 ]);
 
-export const NEUTRAL = "hsl(215 12% 84%)";
+export const NEUTRAL = 'hsl(215 12% 84%)';
 
 /** With a `seed`, a shade of the colour, so that neighbours stand apart. */
 export function categoryColour(category, seed) {
