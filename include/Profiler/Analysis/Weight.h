@@ -2,7 +2,6 @@
 
 #include "Profiler/Model/Profile.h"
 
-#include <compare>
 #include <cstdint>
 #include <string_view>
 
@@ -22,7 +21,7 @@ struct Weight {
     return {value - other.value, samples - other.samples};
   }
   bool isEmpty() const { return *this == Weight(); }
-  auto operator<=>(const Weight &) const = default;
+  bool operator==(const Weight &) const = default;
 };
 
 /// The samples that end in something, and those that have it anywhere, once each.
@@ -30,7 +29,7 @@ struct Cost {
   Weight self = {};
   Weight total = {};
 
-  auto operator<=>(const Cost &) const = default;
+  bool operator==(const Cost &) const = default;
 };
 
 inline Weight weightAt(const Profile &profile, const Thread &thread, size_t row) {

@@ -18,8 +18,9 @@ std::vector<Call> heaviestCalls(const CallTotals &totals, size_t limit) {
   std::vector<Call> calls;
   for (const auto &[function, total] : totals)
     calls.push_back({FunctionId{function}, total.weight()});
-  keepGreatest(calls, limit,
-               [](const Call &call) { return std::pair(call.weight, ~indexOf(call.function)); });
+  keepGreatest(calls, limit, [](const Call &call) {
+    return std::pair(call.weight.value, ~indexOf(call.function));
+  });
   return calls;
 }
 

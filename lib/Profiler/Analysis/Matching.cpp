@@ -9,6 +9,8 @@
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringRef.h>
 
+#include <tuple>
+
 namespace jsprof {
 namespace {
 
@@ -63,7 +65,10 @@ struct Entry {
   /// The script as its own profile has it.
   StringId ownScript;
 
-  auto operator<=>(const Entry &) const = default;
+  bool operator<(const Entry &other) const {
+    return std::tie(script, name, side, position) <
+           std::tie(other.script, other.name, other.side, other.position);
+  }
 };
 
 Names scriptsOf(const MatchSide &side) {
@@ -149,7 +154,9 @@ struct Anchor {
     position.line += to.line - from.line;
     return position;
   }
-  auto operator<=>(const Anchor &) const = default;
+  bool operator<(const Anchor &other) const {
+    return std::tie(script, from) < std::tie(other.script, other.from);
+  }
 };
 
 /// The namesakes at one position of one side.

@@ -73,7 +73,8 @@ private:
   std::vector<Cell> labelNotes() const {
     const std::vector<std::string_view> keys = labelKeys(tables_);
     if (!keys.empty())
-      return {{"Labels, for --by label:KEY: " + shortName(llvm::join(keys, ", ")) + ".", Style::Faint}};
+      return {
+          {"Labels, for --by label:KEY: " + shortName(llvm::join(keys, ", ")) + ".", Style::Faint}};
     if (report_.options.grouping.kind == Grouping::Kind::Label)
       return {{"The samples have no labels. Of the formats, pprof keeps them."}};
     return {};
@@ -91,7 +92,7 @@ private:
 
   Column valueColumn() const { return {scale_.type.isTime() ? "Time" : "Value"}; }
 
-  static Row barRow(const Scale &scale, Cell name, Weight weight) {
+  static Row barRow(const Scale &scale, const Cell &name, Weight weight) {
     Row row;
     scale.append(row, weight);
     row.push_back(name);
