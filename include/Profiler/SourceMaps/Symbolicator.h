@@ -26,8 +26,8 @@ struct SourceMapOptions {
   /// come from the profile and its scripts, so the callback decides which of them to trust: the
   /// library itself never uses the network.
   std::function<std::optional<std::string>(const std::string &url)> fetch = nullptr;
-  /// Whether it is an error when one of `files` is for none of a profile's scripts. Recorders turn
-  /// this off, since a recording may have no sample in some script.
+  /// Whether it is an error, or a note, when one of `files` is for none of a profile's scripts.
+  /// Recorders turn this off, since a recording may have no sample in some script.
   bool requireUse = true;
 };
 

@@ -79,7 +79,7 @@ public:
       candidates_.push_back(describe(*map, scripts));
   }
 
-  Expected<Mappers> run(std::string_view profileName) {
+  Expected<Assignment> run(std::string_view profileName) {
     // The surest claims on a script go first.
     std::vector<std::pair<int, Candidate *>> order;
     for (Candidate &candidate : candidates_)
@@ -89,10 +89,16 @@ public:
       if (!candidate->isUsed && !extendBytecodeChain(*candidate))
         startChain(*candidate);
 
-    for (const auto &[doubt, candidate] : order)
-      if (!candidate->isUsed && !isExcused(*candidate))
-        return refusal(*candidate, profileName);
-    return std::move(mappers_);
+    std::vector<std::string> notes;
+    for (const auto &[doubt, candidate] : order) {
+      if (candidate->isUsed || scripts_.empty() || wasApplied(*candidate->map))
+        continue;
+      Error error = refusal(*candidate, profileName);
+      if (library_.options().requireUse || !candidate->namesakes.empty())
+        return error;
+      notes.push_back(std::move(error.message));
+    }
+    return Assignment{std::move(mappers_), std::move(notes)};
   }
 
 private:
@@ -198,12 +204,6 @@ private:
     return std::nullopt;
   }
 
-  bool isExcused(const Candidate &candidate) const {
-    if (candidate.namesakes.empty() && !library_.options().requireUse)
-      return true;
-    return scripts_.empty() || wasApplied(*candidate.map);
-  }
-
   /// Whether the profile was saved after mapping, and so has the map's sources for scripts.
   bool wasApplied(const SourceMap &map) const {
     llvm::StringSet<> names;
@@ -232,9 +232,9 @@ private:
 
 } // namespace
 
-Expected<Mappers> assignMaps(Library &library, std::span<const SourceMap *const> maps,
-                             std::span<const ProfiledScript> scripts,
-                             std::string_view profileName) {
+Expected<Assignment> assignMaps(Library &library, std::span<const SourceMap *const> maps,
+                                std::span<const ProfiledScript> scripts,
+                                std::string_view profileName) {
   return Assigner(library, maps, scripts).run(profileName);
 }
 

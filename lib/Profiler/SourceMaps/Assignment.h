@@ -12,9 +12,16 @@ namespace jsprof::maps {
 /// The mapper of each of a profile's scripts, where it has one.
 using Mappers = std::vector<std::optional<ScriptMapper>>;
 
+struct Assignment {
+  Mappers mappers;
+  /// Why each map that went unused, and was allowed to, did so.
+  std::vector<std::string> notes = {};
+};
+
 /// Works out which script each of the maps that the user named is for, and which of them form
 /// chains: by names where they tell, and otherwise by what fits. Fails if a map is left over.
-Expected<Mappers> assignMaps(Library &library, std::span<const SourceMap *const> maps,
-                             std::span<const ProfiledScript> scripts, std::string_view profileName);
+Expected<Assignment> assignMaps(Library &library, std::span<const SourceMap *const> maps,
+                                std::span<const ProfiledScript> scripts,
+                                std::string_view profileName);
 
 } // namespace jsprof::maps

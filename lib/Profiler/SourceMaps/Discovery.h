@@ -22,6 +22,7 @@ public:
   /// The best of the maps that fit `script`. If there are maps and none fits, a note says why.
   std::optional<ScriptMapper> find(const ProfiledScript &script);
 
+  void note(const std::string &text);
   /// The notes since the last call. None is given twice.
   std::vector<std::string> takeNotes() { return std::exchange(notes_, {}); }
 
@@ -38,7 +39,6 @@ private:
   void addLead(const std::string &url, bool isGuess, std::vector<Lead> &leads);
   std::optional<ScriptMapper> findForText(const ProfiledScript &script);
   std::optional<ScriptMapper> findForBytecode(const ProfiledScript &script);
-  void note(const std::string &text);
 
   Library &library_;
   /// The paths of the maps in the named folders, by file name.

@@ -1,5 +1,7 @@
 #include "Fit.h"
 
+#include "Evidence.h"
+
 #include <algorithm>
 
 namespace jsprof::maps {
@@ -9,15 +11,6 @@ constexpr const char *kSameBuild = "use the source map from the build that was p
 constexpr const char *kComposed =
     "use the composed source map from the same build, or give both Hermes's map and the packager's";
 
-std::string ratio(size_t part, size_t whole) {
-  return std::to_string(part) + " of " + std::to_string(whole);
-}
-
-bool hasSegmentAt(const Mappings &mappings, Point point) {
-  const Segment *segment = mappings.find(point);
-  return segment != nullptr && segment->generated == point;
-}
-
 /// Hermes lists every function's address in its map, and starts a segment at each.
 Status checkAddresses(const SourceMap &map, const ProfiledScript &script) {
   const size_t missing = std::count_if(
@@ -25,7 +18,7 @@ Status checkAddresses(const SourceMap &map, const ProfiledScript &script) {
         const uint32_t address = function.start.address;
         return map.isForBytecode() ? !std::binary_search(map.functionAddresses.begin(),
                                                          map.functionAddresses.end(), address)
-                                   : !hasSegmentAt(map.mappings, {0, address});
+                                   : !map.mappings.hasSegmentAt({0, address});
       });
   if (missing == 0)
     return {};
@@ -43,7 +36,7 @@ struct Reading {
   size_t inHead = 0;
   size_t exact = 0;
 
-  bool fits() const { return inHead * 10 >= functions * 9; }
+  bool fits() const { return inHead * 100 >= functions * 98; }
 };
 
 /// A profile does not say what its engine counts as a column, so each unit is tried.
@@ -57,6 +50,9 @@ Reading bestReading(Library &library, const Chain &chain, const Script &text,
       if (!function.hasHead())
         continue;
       const Point point = *mapper.pointOf(function.start);
+      // Engines make functions of a class's field initializers and static blocks.
+      if (const Scope *around = text.functions->find(point); around != nullptr && around->isClass)
+        continue;
       const Scope *scope = mapper.generatedScopeAt(point);
       ++reading.functions;
       reading.inHead += scope != nullptr;
@@ -91,62 +87,6 @@ const Script *findText(Library &library, const SourceMap &map, const ProfiledScr
   return library.script(map.location.substr(0, map.location.size() - kSuffix.size()));
 }
 
-/// Where the starts of the profile's functions lead. With the right map most lead to the start of
-/// an original function; the rest are those that tools add, which are mostly anonymous or unmapped.
-class Evidence {
-public:
-  Evidence(Library &library, const ScriptMapper &mapper, const ProfiledScript &script)
-      : library_(library), mapper_(mapper) {
-    for (const GeneratedFunction &function : script.functions)
-      if (function.hasHead() || (script.isBytecode && function.start.address != 0))
-        weigh(function);
-  }
-
-  int support() const { return agreeing_ - disagreeing_ - doubtful_ / 2; }
-  bool isDamning() const { return agreeing_ == 0 && disagreeing_ > 2; }
-  std::string objection() const {
-    return ratio(disagreeing_ + doubtful_, total_) + " functions do not start where it has one";
-  }
-
-private:
-  void weigh(const GeneratedFunction &function) {
-    ++total_;
-    const Point point = *mapper_.pointOf(function.start);
-    const std::optional<Origin> origin = mapper_.originOfHead(function);
-    if (!origin) {
-      if (mapper_.chain().first().mappings.between({point.line, 0}, kEndOfText).empty() ||
-          !function.name.empty())
-        ++doubtful_;
-    } else if (isStart(*origin, point, function)) {
-      ++agreeing_;
-    } else {
-      ++(function.name.empty() ? doubtful_ : disagreeing_);
-    }
-  }
-
-  bool isStart(const Origin &origin, Point point, const GeneratedFunction &function) const {
-    if (const FunctionMap *functions = library_.functionsOf(*origin.map, origin.sourceIndex)) {
-      // Metro's list does not say where a head ends.
-      const Scope *scope = functions->find(origin.point);
-      return mapper_.declaredAt(origin, function) != nullptr ||
-             (scope != nullptr && scope->start.line == origin.point.line);
-    }
-    // With nothing known of the source, a token of the head must at least start a segment.
-    const Mappings &mappings = mapper_.chain().first().mappings;
-    const size_t distance = point.column - mappings.find(point)->generated.column;
-    constexpr size_t kKeyword = std::string_view("function").size();
-    return distance == 0 || distance == function.name.size() || distance == kKeyword ||
-           distance == kKeyword + 1 || hasSegmentAt(mappings, {point.line, point.column + 1});
-  }
-
-  Library &library_;
-  const ScriptMapper &mapper_;
-  int total_ = 0;
-  int agreeing_ = 0;
-  int disagreeing_ = 0;
-  int doubtful_ = 0;
-};
-
 /// With the script's text, the profile and the map are each compared with it, which is nearly
 /// exact. Nothing when the text is no guide: it is missing, or from a third build.
 std::optional<Expected<Fit>> checkAgainstText(Library &library, const Chain &chain,
@@ -167,9 +107,9 @@ std::optional<Expected<Fit>> checkAgainstText(Library &library, const Chain &cha
                  kSameBuild};
 
   ScriptMapper mapper(library, chain, text, reading.unit);
-  const Evidence evidence(library, mapper, script);
+  const Evidence evidence(mapper, script);
   // The text vouches for the first map only.
-  if (chain.maps().size() > 1 ? evidence.support() < 0 : evidence.isDamning())
+  if (evidence.showsShift() || (chain.maps().size() > 1 && evidence.support() < 0))
     return Error{evidence.objection(), kSameBuild};
   return Fit{mapper, evidence.support()};
 }
@@ -190,8 +130,8 @@ Expected<Fit> checkFit(Library &library, const Chain &chain, const ProfiledScrip
     return *fit;
   }
 
-  const Evidence evidence(library, mapper, script);
-  if (evidence.support() < 0)
+  const Evidence evidence(mapper, script);
+  if (evidence.showsShift() || evidence.support() < 0)
     return Error{evidence.objection(), kSameBuild};
   return Fit{mapper, evidence.support()};
 }

@@ -13,8 +13,14 @@ struct ProfiledScript {
   std::string name;
   /// Whether its positions are addresses in Hermes bytecode.
   bool isBytecode = false;
+  /// In the order of their positions.
   std::vector<GeneratedFunction> functions = {};
 };
+
+/// For messages.
+inline std::string ratio(size_t part, size_t whole) {
+  return std::to_string(part) + " of " + std::to_string(whole);
+}
 
 struct Fit {
   ScriptMapper mapper;

@@ -45,6 +45,10 @@ public:
   std::span<const Segment> between(Point from, Point to) const;
   /// The last segment at or before `point` on its line, or null.
   const Segment *find(Point point) const;
+  bool hasSegmentAt(Point point) const {
+    const Segment *segment = find(point);
+    return segment != nullptr && segment->generated == point;
+  }
 
 private:
   std::vector<Segment> segments_;

@@ -2,6 +2,7 @@
 
 #include "Profiler/Model/TableImporter.h"
 
+#include <algorithm>
 #include <map>
 
 namespace jsprof::maps {
@@ -130,6 +131,10 @@ ScriptIndex indexScripts(const Tables &tables) {
     if (const uint32_t known = listed.size(); indexOf(listed.intern(seen)) == known)
       index.scripts[index.scriptOf[id]].functions.push_back({tables[seen.name], seen.position});
   }
+  for (ProfiledScript &script : index.scripts)
+    std::sort(script.functions.begin(), script.functions.end(), [](const auto &a, const auto &b) {
+      return std::tie(a.start, a.name) < std::tie(b.start, b.name);
+    });
   return index;
 }
 

@@ -95,9 +95,10 @@ std::optional<Origin> ScriptMapper::originOfHead(const GeneratedFunction &functi
   // Code that has no source need not say so, and then seems to belong to the segment before it.
   constexpr size_t kLongestKeywords = std::string_view("export default async function* ").size();
   const Scope *scope = generatedScopeAt(*point);
-  const bool isInHead = scope != nullptr ? scope->from <= segment->generated
-                                         : point->column - segment->generated.column <=
-                                               function.name.size() + kLongestKeywords;
+  const bool isInHead = scope != nullptr ? scope->statement <= segment->generated
+                                         : segment->generated.column == 0 ||
+                                               point->column - segment->generated.column <=
+                                                   function.name.size() + kLongestKeywords;
   return isInHead ? chain_.follow(*segment) : std::nullopt;
 }
 
@@ -148,7 +149,7 @@ std::optional<Origin> ScriptMapper::originOfBody(const GeneratedFunction &functi
 
 const Scope *ScriptMapper::declaredAt(const Origin &origin,
                                       const GeneratedFunction &function) const {
-  const FunctionMap *functions = library_->functionsOf(*origin.map, origin.sourceIndex);
+  const FunctionMap *functions = functionsOf(origin);
   if (functions == nullptr)
     return nullptr;
   if (const Scope *scope = functions->find(origin.point);
@@ -170,7 +171,8 @@ size_t ScriptMapper::rankInStatement(const Origin &origin,
   for (;
        scope != nullptr && scope != script_->functions->scopes().data() && rank < kMostInStatement;
        ++rank) {
-    const std::optional<Origin> other = originAt((--scope)->start);
+    const Segment *segment = mappings().find((--scope)->start);
+    const std::optional<Origin> other = segment != nullptr ? chain_.follow(*segment) : std::nullopt;
     if (!other || other->point != origin.point || !other->sharesSourceWith(origin))
       break;
   }
@@ -199,6 +201,9 @@ std::optional<OriginalFunction> ScriptMapper::byHead(const GeneratedFunction &fu
     return std::nullopt;
   const Scope *declared = declaredAt(*origin, function);
   const Scope *scope = declared != nullptr ? declared : scopeAt(*origin);
+  // A private method that was moved out of its class may lead only to the class.
+  if (declared == nullptr && scope != nullptr && scope->isClass && originOfBody(function))
+    return std::nullopt;
   if (scope != nullptr && isModuleWrapper(*origin, function))
     scope = nullptr;
   if (scope == nullptr || isSynthetic(function.name)) {
@@ -223,9 +228,8 @@ OriginalFunction ScriptMapper::around(Origin origin, std::string_view generatedN
 std::string_view ScriptMapper::nameByToken(const GeneratedFunction &function) const {
   const Point start = *pointOf(function.start);
   const auto nameAt = [&](Point point) -> std::string_view {
-    const Segment *segment = mappings().find(point);
     const std::optional<Origin> origin =
-        segment != nullptr && segment->generated == point ? chain_.follow(*segment) : std::nullopt;
+        mappings().hasSegmentAt(point) ? chain_.follow(*mappings().find(point)) : std::nullopt;
     return origin ? origin->name : std::string_view();
   };
   if (function.name.empty() || !function.hasHead())
@@ -255,7 +259,7 @@ std::string_view ScriptMapper::nameByToken(const GeneratedFunction &function) co
 }
 
 const Scope *ScriptMapper::scopeAt(const Origin &origin) const {
-  const FunctionMap *functions = library_->functionsOf(*origin.map, origin.sourceIndex);
+  const FunctionMap *functions = functionsOf(origin);
   return functions != nullptr ? functions->find(origin.point) : nullptr;
 }
 

@@ -62,6 +62,9 @@ public:
   /// The original function whose head a generated one's leads to, at `origin`. Null if it leads
   /// elsewhere, or the source's functions are not known.
   const Scope *declaredAt(const Origin &origin, const GeneratedFunction &function) const;
+  const FunctionMap *functionsOf(const Origin &origin) const {
+    return library_->functionsOf(*origin.map, origin.sourceIndex);
+  }
   /// The function of the script's text that has `point` in its head.
   const Scope *generatedScopeAt(Point point) const;
 

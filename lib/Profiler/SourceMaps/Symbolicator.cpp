@@ -56,13 +56,14 @@ Expected<Symbolicator> Symbolicator::create(SourceMapOptions options) {
 
 Expected<Symbolication> Symbolicator::apply(Profile &profile, std::string_view name) {
   const ScriptIndex index = indexScripts(profile.tables);
-  Expected<Mappers> mappers = assignMaps(state_->library, state_->named, index.scripts, name);
-  if (!mappers)
-    return mappers.error();
+  Expected<Assignment> assignment = assignMaps(state_->library, state_->named, index.scripts, name);
+  if (!assignment)
+    return assignment.error();
+  Mappers &mappers = assignment->mappers;
 
   std::set<const SourceMap *> used;
   for (size_t script = 0; script < index.scripts.size(); ++script) {
-    std::optional<ScriptMapper> &mapper = (*mappers)[script];
+    std::optional<ScriptMapper> &mapper = mappers[script];
     if (!mapper)
       mapper = state_->discovery.find(index.scripts[script]);
     if (mapper)
@@ -71,8 +72,10 @@ Expected<Symbolication> Symbolicator::apply(Profile &profile, std::string_view n
   for (const SourceMap *map : used)
     state_->keepContents(*map);
   if (!used.empty())
-    rewrite(profile, index, *mappers);
+    rewrite(profile, index, mappers);
 
+  for (const std::string &note : assignment->notes)
+    state_->discovery.note(note);
   Symbolication result{.maps = used.size(), .notes = state_->discovery.takeNotes()};
   countFrames(profile.tables, result);
   return result;
