@@ -29,7 +29,7 @@ protected:
 };
 
 TEST_F(Discovering, ALinkedMap) {
-  writeScript("my%20maps/x.json");
+  writeScript("my%20maps/x.json?v=2");
   writeMap("my maps/x.json");
   EXPECT_TRUE(isMapped(folder / "app.js"));
   EXPECT_TRUE(isMapped("file://" + folder / "app.js"));

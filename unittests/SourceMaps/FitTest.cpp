@@ -8,7 +8,8 @@ using Fitting = BuildTest;
 /// minifiedApp() after an edit that moves everything along.
 Build rebuiltApp() {
   Build build = minifiedApp();
-  build.script = "var added=12345;" + build.script.replace(0, 3, "let");
+  build.script = "var added=\"a statement that moves the whole line along\";" +
+                 build.script.replace(0, 3, "let");
   build.pairs[0].generated = "let";
   return build;
 }

@@ -30,17 +30,12 @@ std::optional<Origin> Chain::follow(const Segment &segment) const {
     if (link == links_.end())
       return source->url.empty() ? std::nullopt
                                  : std::optional(Origin{map, at->source, at->original, name});
+    const bool isInBytes = at == &segment && compiledBundle_ != nullptr;
     map = link->next;
-    at = map->mappings.find(at->original);
+    at = map->mappings.find(isInBytes ? compiledBundle_->toUtf16(at->original, ColumnUnit::Byte)
+                                      : at->original);
   }
   return std::nullopt;
-}
-
-std::string Chain::name() const {
-  std::string name;
-  for (const SourceMap *map : maps_)
-    name.append(name.empty() ? "" : " followed by ").append(map->location);
-  return name;
 }
 
 } // namespace jsprof::maps

@@ -1,9 +1,10 @@
 #pragma once
 
 #include "SourceMap.h"
+#include "Text.h"
 
 #include <optional>
-#include <string>
+
 #include <vector>
 
 namespace jsprof::maps {
@@ -33,11 +34,11 @@ public:
   /// The chain in which `next` is the map of the only source of this one's last map, if it has one.
   std::optional<Chain> followedBy(const SourceMap &next) const;
 
+  /// Hermes's map counts the columns of the bundle in bytes. With its text they are converted.
+  void setCompiledBundle(const Text &text) { compiledBundle_ = &text; }
+
   /// Where a segment of the first map leads in the end. Nothing for code that has no source.
   std::optional<Origin> follow(const Segment &segment) const;
-
-  /// The maps' locations, for messages.
-  std::string name() const;
 
 private:
   struct Link {
@@ -47,6 +48,7 @@ private:
 
   std::vector<const SourceMap *> maps_;
   std::vector<Link> links_;
+  const Text *compiledBundle_ = nullptr;
 };
 
 } // namespace jsprof::maps

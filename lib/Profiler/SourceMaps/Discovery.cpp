@@ -99,8 +99,7 @@ void Discovery::addLeadsOfScript(const std::string &name, std::vector<Lead> &lea
   }
 
   const std::string &url = script ? script->url : name;
-  const std::string linked =
-      resolveUrl(url, hasScheme(url) ? std::string(link) : percentDecode(link));
+  const std::string linked = resolveLink(url, link);
   if (!link.empty())
     addLead(linked, false, leads);
   if (leads.empty() && localPath(url))

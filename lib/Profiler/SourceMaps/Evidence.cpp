@@ -7,7 +7,7 @@ namespace {
 
 using Sign = Evidence::Sign;
 
-/// With nothing known of the source, a token of the head must at least start a segment.
+/// Whether a segment starts where a token of the head would: the keyword, the name or a parameter.
 bool startsAtToken(const Mappings &mappings, Point point, std::string_view name) {
   constexpr size_t kKeyword = std::string_view("function").size();
   const Segment &segment = *mappings.find(point);
@@ -26,9 +26,9 @@ Sign signOf(const ScriptMapper &mapper, const GeneratedFunction &function) {
     return isPastEnd || !function.name.empty() ? Sign::Doubtful : Sign::Neutral;
   }
   const FunctionMap *functions = mapper.functionsOf(*origin);
-  if (functions == nullptr ? startsAtToken(mappings, point, function.name)
-                           : mapper.declaredAt(*origin, function) != nullptr)
-    return Sign::Right;
+  const bool isAtToken = startsAtToken(mappings, point, function.name);
+  if (functions == nullptr ? isAtToken : mapper.declaredAt(*origin, function) != nullptr)
+    return isAtToken ? Sign::Right : Sign::Doubtful;
   // Where esbuild sends all that it adds to a module.
   if (origin->point == Point{})
     return Sign::Neutral;

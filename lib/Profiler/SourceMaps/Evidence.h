@@ -26,7 +26,7 @@ public:
     Right,
     /// It looks like a wrapper that a bundler added.
     Neutral,
-    /// It leads nowhere, or to the top level.
+    /// It leads nowhere, to the top level, or to a function from between two segments.
     Doubtful,
     /// It leads into the middle of a function.
     Astray,

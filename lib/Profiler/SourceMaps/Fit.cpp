@@ -77,9 +77,9 @@ bool describes(const SourceMap &map, const Text &text) {
   return text.agreesWith(points);
 }
 
-/// The script where the profile says it is, or else beside its map.
-const Script *findText(Library &library, const SourceMap &map, const ProfiledScript &script) {
-  if (const Script *text = library.script(script.name))
+/// A script where it is said to be, or else beside its map.
+const Script *findText(Library &library, const SourceMap &map, const std::string &name) {
+  if (const Script *text = library.script(name))
     return text;
   constexpr std::string_view kSuffix = ".map";
   if (!map.location.ends_with(kSuffix))
@@ -91,7 +91,7 @@ const Script *findText(Library &library, const SourceMap &map, const ProfiledScr
 /// exact. Nothing when the text is no guide: it is missing, or from a third build.
 std::optional<Expected<Fit>> checkAgainstText(Library &library, const Chain &chain,
                                               const ProfiledScript &script) {
-  const Script *text = findText(library, chain.first(), script);
+  const Script *text = findText(library, chain.first(), script.name);
   if (text == nullptr)
     return std::nullopt;
   const Reading reading = bestReading(library, chain, *text, script);
@@ -114,26 +114,39 @@ std::optional<Expected<Fit>> checkAgainstText(Library &library, const Chain &cha
   return Fit{mapper, evidence.support()};
 }
 
-} // namespace
-
-Expected<Fit> checkFit(Library &library, const Chain &chain, const ProfiledScript &script) {
-  ScriptMapper mapper(library, chain);
-  if (script.isBytecode) {
-    if (const Status status = checkAddresses(chain.first(), script); !status)
-      return status.error();
-    if (chain.maps().size() == 1)
-      return Fit{mapper, static_cast<int>(script.functions.size())};
-  } else if (chain.first().isForBytecode()) {
-    return Error{"it is a map of Hermes bytecode, and the profile has lines and columns",
-                 "use the packager's source map alone"};
-  } else if (std::optional<Expected<Fit>> fit = checkAgainstText(library, chain, script)) {
-    return *fit;
-  }
-
+Expected<Fit> checkAgainstMap(const ScriptMapper &mapper, const ProfiledScript &script) {
   const Evidence evidence(mapper, script);
   if (evidence.showsShift() || evidence.support() < 0)
     return Error{evidence.objection(), kSameBuild};
   return Fit{mapper, evidence.support()};
+}
+
+Expected<Fit> checkBytecode(Library &library, Chain chain, const ProfiledScript &script) {
+  const SourceMap &first = chain.first();
+  if (const Status status = checkAddresses(first, script); !status)
+    return status.error();
+  if (chain.maps().size() == 1)
+    return Fit{ScriptMapper(library, chain), static_cast<int>(script.functions.size())};
+
+  const SourceMap &next = *chain.maps()[1];
+  const Script *bundle =
+      first.sources.size() == 1 ? findText(library, next, first.sources[0].url) : nullptr;
+  if (bundle != nullptr && describes(next, bundle->text))
+    chain.setCompiledBundle(bundle->text);
+  return checkAgainstMap(ScriptMapper(library, chain), script);
+}
+
+} // namespace
+
+Expected<Fit> checkFit(Library &library, const Chain &chain, const ProfiledScript &script) {
+  if (script.isBytecode)
+    return checkBytecode(library, chain, script);
+  if (chain.first().isForBytecode())
+    return Error{"it is a map of Hermes bytecode, and the profile has lines and columns",
+                 "use the packager's source map alone"};
+  if (std::optional<Expected<Fit>> fit = checkAgainstText(library, chain, script))
+    return *fit;
+  return checkAgainstMap(ScriptMapper(library, chain), script);
 }
 
 } // namespace jsprof::maps

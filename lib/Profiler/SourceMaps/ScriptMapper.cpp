@@ -67,10 +67,7 @@ std::optional<Point> ScriptMapper::pointOf(Position position) const {
   if (position.line == 0 || position.column == 0)
     return std::nullopt;
   const Point point{position.line - 1, position.column - 1};
-  if (unit_ == ColumnUnit::Utf16)
-    return point;
-  const std::optional<uint32_t> offset = script_->text.offsetOf(point, unit_);
-  return offset ? script_->text.pointAt(*offset) : point;
+  return unit_ == ColumnUnit::Utf16 ? point : script_->text.toUtf16(point, unit_);
 }
 
 const Scope *ScriptMapper::generatedScopeAt(Point point) const {

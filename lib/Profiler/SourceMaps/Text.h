@@ -34,6 +34,12 @@ public:
   /// The offset of a point whose column is in `unit`. Nothing past the end of its line.
   std::optional<uint32_t> offsetOf(Point point, ColumnUnit unit = ColumnUnit::Utf16) const;
 
+  /// A point whose column is in `unit`, as source maps count it.
+  Point toUtf16(Point point, ColumnUnit unit) const {
+    const std::optional<uint32_t> offset = offsetOf(point, unit);
+    return offset ? pointAt(*offset) : point;
+  }
+
   /// Whether a source map's points could be about this text. Tools map the edges of tokens, so
   /// points inside words or past the ends of lines show that the text has changed.
   bool agreesWith(std::span<const Point> points) const;

@@ -40,6 +40,18 @@ std::string normalize(std::string_view url) {
   return std::string(url.substr(0, from)).append(middle.str()).append(url.substr(query));
 }
 
+std::string percentDecode(std::string_view text) {
+  std::string decoded;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const bool isEscape = text[i] == '%' && i + 2 < text.size() && llvm::isHexDigit(text[i + 1]) &&
+                          llvm::isHexDigit(text[i + 2]);
+    decoded +=
+        isEscape ? static_cast<char>(llvm::hexFromNibbles(text[i + 1], text[i + 2])) : text[i];
+    i += isEscape ? 2 : 0;
+  }
+  return decoded;
+}
+
 std::optional<std::string> decodeBase64(std::string_view text) {
   constexpr std::string_view kAlphabet =
       "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -88,6 +100,13 @@ std::string resolveUrl(std::string_view base, std::string_view reference) {
   return normalize(std::string(base).append(reference));
 }
 
+std::string resolveLink(std::string_view scriptUrl, std::string_view link) {
+  if (hasScheme(scriptUrl) || hasScheme(link))
+    return resolveUrl(scriptUrl, link);
+  // A link is escaped and may have a query, as any URL. A path has neither.
+  return resolveUrl(scriptUrl, percentDecode(link.substr(0, link.find('?'))));
+}
+
 std::string pathOf(std::string_view url) {
   if (!hasScheme(url))
     return std::string(url);
@@ -114,18 +133,6 @@ size_t commonTail(std::string_view a, std::string_view b) {
   for (; x != path::rend(a) && y != path::rend(b) && *x == *y; ++x, ++y)
     ++count;
   return count;
-}
-
-std::string percentDecode(std::string_view text) {
-  std::string decoded;
-  for (size_t i = 0; i < text.size(); ++i) {
-    const bool isEscape = text[i] == '%' && i + 2 < text.size() && llvm::isHexDigit(text[i + 1]) &&
-                          llvm::isHexDigit(text[i + 2]);
-    decoded +=
-        isEscape ? static_cast<char>(llvm::hexFromNibbles(text[i + 1], text[i + 2])) : text[i];
-    i += isEscape ? 2 : 0;
-  }
-  return decoded;
 }
 
 std::optional<std::string> decodeDataUrl(std::string_view url) {

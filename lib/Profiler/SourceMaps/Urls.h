@@ -13,6 +13,9 @@ bool hasScheme(std::string_view url);
 /// Where `reference` leads from the file `base`, with no `.` and no needless `..`.
 std::string resolveUrl(std::string_view base, std::string_view reference);
 
+/// Where the link in the script `scriptUrl` leads.
+std::string resolveLink(std::string_view scriptUrl, std::string_view link);
+
 /// The path of a URL, unescaped and without its query. A path is returned as it is.
 std::string pathOf(std::string_view url);
 
@@ -24,8 +27,6 @@ std::optional<std::string> localPath(std::string_view url);
 
 /// How many components the two paths have in common at their ends.
 size_t commonTail(std::string_view a, std::string_view b);
-
-std::string percentDecode(std::string_view text);
 
 /// The content of a `data:` URL. Nothing if it is malformed.
 std::optional<std::string> decodeDataUrl(std::string_view url);

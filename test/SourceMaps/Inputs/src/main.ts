@@ -4,12 +4,15 @@
 import {Cart} from './cart';
 import {hotNamed, warmArrow} from './math';
 
-function repeatFor(millis: number, work: (rounds: number) => unknown): void {
-  for (const end = Date.now() + millis; Date.now() < end; ) work(50000);
+function repeatFor(millis: number, jobs: ((rounds: number) => unknown)[]): void {
+  // Turns are counted as well as time, so that every job is sampled on a busy machine too.
+  const end = Date.now() + millis;
+  for (let turn = 0; turn < 40 || Date.now() < end; turn++) {
+    for (let job = 0; job < jobs.length; job++) jobs[job](20000);
+  }
 }
 
-const cart = new Cart(50000);
-repeatFor(60, hotNamed);
-repeatFor(60, warmArrow);
-repeatFor(60, () => cart.total());
-repeatFor(60, () => cart.checkout());
+// Hermes samples a tenth as often as the others.
+const millis = 'HermesInternal' in globalThis ? 1500 : 200;
+const cart = new Cart(20000);
+repeatFor(millis, [hotNamed, warmArrow, () => cart.total(), () => cart.checkout()]);
