@@ -13,7 +13,6 @@
 namespace jsprof {
 
 class Sampler;
-enum class Then : uint8_t;
 
 /// The profiler of one runtime. It stays attached until detach(), which an engine calls when its
 /// runtime is freed, and may outlive the runtime.
@@ -42,15 +41,18 @@ public:
   Expected<Recording> restart();
   /// The recording so far. It goes on.
   Expected<Recording> snapshot();
+  /// Drops a snapshot's samples from the running recording, which then starts where it ended.
+  void forget(const Recording &snapshot);
   bool isRecording() const;
-  /// Whether stop() has a recording to give: one that is running, or that detach() ended.
-  bool hasRecording() const;
+  /// Whose stop() has a recording to give: one that is running, or that detach() ended.
+  std::optional<Owner> owner() const;
 
   /// The samples taken since the recording began. It lasts as long as the profiler.
   std::atomic<uint32_t> &sampleCount() { return sampleCount_; }
 
-  /// On the runtime's thread. Takes a sample here and now, if recording.
-  void sampleNow();
+  /// On the runtime's thread. Takes a sample here and now, if recording, without the `skip`
+  /// innermost frames.
+  void sampleNow(uint32_t skip = 0);
 
   /// The time on the samples' clock.
   Nanos now() const { return timing_.clock->now(); }
@@ -75,8 +77,8 @@ private:
   friend class Registry;
 
   SamplingProfiler(std::unique_ptr<Engine> engine, std::string name, Timing timing);
-  Expected<Recording> take(Then then, std::optional<Owner> owner);
-  Recording takeRunning(Then then);
+  Status checkOwner(Owner owner) const;
+  Recording take(bool stop);
   void beforeFork();
   void afterFork(bool inChild);
 

@@ -94,9 +94,27 @@ void Recorder::keepUnderLimit() {
   }
   while (sealed_.size() > 1 && sealedBytes_ > options_.maxMemory - chunkLimit) {
     lose(loss::kMemoryLimit, sealed_.front()->size());
-    sealedBytes_ -= sealed_.front()->bytes();
-    sealed_.pop_front();
+    dropOldest();
   }
+}
+
+void Recorder::dropOldest() {
+  sealedBytes_ -= sealed_.front()->bytes();
+  sealed_.pop_front();
+}
+
+size_t Recorder::forget(const Recording &taken) {
+  const auto last = std::find(sealed_.begin(), sealed_.end(), taken.chunks.back());
+  if (last != sealed_.end()) {
+    for (auto count = last - sealed_.begin() + 1; count > 0; --count)
+      dropOldest();
+    for (const auto &[reason, ticks] : taken.losses)
+      losses_[reason] -= ticks;
+  }
+  size_t left = open_->size();
+  for (const auto &chunk : sealed_)
+    left += chunk->size();
+  return left;
 }
 
 Recording Recorder::take(Nanos now) {

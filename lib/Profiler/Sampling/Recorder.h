@@ -35,6 +35,8 @@ public:
 
   /// Everything up to `now`. Recording may go on afterwards.
   Recording take(Nanos now);
+  /// Drops what take() gave, and says how many samples are left.
+  size_t forget(const Recording &taken);
 
   const SamplingOptions &options() const { return options_; }
   ContextId firstContext() const {
@@ -49,6 +51,7 @@ private:
   void openChunk(ContextId lastContext);
   void sealChunk();
   void keepUnderLimit();
+  void dropOldest();
 
   Engine &engine_;
   const SamplingOptions options_;

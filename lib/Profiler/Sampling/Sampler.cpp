@@ -50,7 +50,8 @@ Status Sampler::start(const SamplingOptions &options) {
   if (options.measuresCpu())
     meter_.lap(gate_.threadId());
   const Nanos now = timing_.clock->now();
-  beginRecording(options, now);
+  recorder_.emplace(engine_, options, now, lastContext_);
+  sampleCount_.store(0, std::memory_order_relaxed);
   schedule_ = Schedule(now, options.interval);
   blockedSince_.reset();
   publishContexts();
@@ -58,36 +59,36 @@ Status Sampler::start(const SamplingOptions &options) {
   return {};
 }
 
-void Sampler::beginRecording(SamplingOptions options, Nanos now) {
-  recorder_.emplace(engine_, options, now, lastContext_);
-  epochOffset_ = timing_.clock->sinceEpoch() - timing_.clock->now();
-  sampleCount_.store(0, std::memory_order_relaxed);
-}
-
-Recording Sampler::take(Then then) {
+Recording Sampler::take(bool stop) {
   const std::lock_guard lock(mutex_);
   const Nanos now = timing_.clock->now();
   emptyMailbox();
-  catchUp(now);
   measureCpu();
-  if (then == Then::Stop && std::exchange(signalledAt_, std::nullopt))
-    recorder_->lose(loss::kSignalPending);
-  if (then == Then::Stop)
+  catchUp(now);
+  if (stop) {
+    recorder_->lose(loss::kSignalPending, std::exchange(signalledAt_, std::nullopt) ? 1 : 0);
     recorder_->lose(loss::kLate, schedule_.skipThrough(now));
+  }
 
   Recording recording = recorder_->take(now);
   recording.processId = os::processId();
   recording.threadId = gate_.threadId();
-  recording.epochOffset = epochOffset_;
+  recording.epochOffset = timing_.clock->sinceEpoch() - timing_.clock->now();
   contextsInUse_ = true;
-  if (then == Then::Restart) {
-    beginRecording(recorder_->options(), now);
-  } else if (then == Then::Stop) {
+  if (stop) {
     recorder_.reset();
     doze_.reset();
     gate_.unwatch();
   }
   return recording;
+}
+
+void Sampler::forget(const Recording &taken) {
+  const std::lock_guard lock(mutex_);
+  if (!recorder_)
+    return;
+  sampleCount_.store(static_cast<uint32_t>(recorder_->forget(taken)), std::memory_order_relaxed);
+  publishContexts();
 }
 
 void Sampler::releaseContexts() {
@@ -102,7 +103,7 @@ void Sampler::publishContexts() {
                                        : std::numeric_limits<ContextId>::max());
 }
 
-void Sampler::sampleNow() {
+void Sampler::sampleNow(uint32_t skip) {
   const std::lock_guard lock(mutex_);
   if (!recorder_)
     return;
@@ -110,10 +111,12 @@ void Sampler::sampleNow() {
   emptyMailbox();
   catchUp(now);
   makeRoom();
-  if (engine_.walk(gate_.scope(), nullptr, sample_))
-    record(now, {});
-  else
-    recorder_->lose(loss::kUnreadable);
+  if (!engine_.walk(gate_.scope(), nullptr, sample_))
+    return recorder_->lose(loss::kUnreadable);
+  skip = std::min(skip, sample_.depth);
+  sample_.depth -= skip;
+  std::copy_n(sample_.frames.begin() + skip, sample_.depth, sample_.frames.begin());
+  record(now, {});
 }
 
 void Sampler::mark(Mark mark) {

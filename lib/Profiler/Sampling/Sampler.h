@@ -12,9 +12,6 @@
 
 namespace jsprof {
 
-/// What follows the taking of a recording.
-enum class Then : uint8_t { Stop, Restart, Continue };
-
 /// One runtime's sampling thread, and the recording that it feeds.
 ///
 /// At each tick it claims the thread's scope at the Gate. In a host scope it walks the frames
@@ -30,11 +27,13 @@ public:
 
   Status start(const SamplingOptions &options);
   /// The recording so far, without labels. Its contexts stay readable until releaseContexts().
-  Recording take(Then then);
+  Recording take(bool stop);
+  /// As SamplingProfiler::forget().
+  void forget(const Recording &taken);
   void releaseContexts();
 
   /// Called on the runtime's thread, in a host scope.
-  void sampleNow();
+  void sampleNow(uint32_t skip);
   void mark(Mark mark);
 
   void beforeFork() { mutex_.lock(); }
@@ -63,7 +62,6 @@ private:
   void record(Nanos time, const Activity &activity);
   void makeRoom();
   void measureCpu();
-  void beginRecording(SamplingOptions options, Nanos now);
   void publishContexts();
 
   void handle(const MachineState &state) noexcept override;
@@ -87,7 +85,6 @@ private:
   std::optional<Recorder> recorder_;
   Schedule schedule_{0, 1};
   ThreadMeter meter_;
-  Nanos epochOffset_ = 0;
   /// When the awaited signal was sent; absent if the recording that wanted it has stopped.
   std::optional<Nanos> signalledAt_;
   Activity activity_;

@@ -28,13 +28,13 @@ void SamplingProfiler::detach() {
   {
     const std::lock_guard lock(mutex_);
     if (sampler_ && owner_)
-      ended_ = takeRunning(Then::Stop);
+      ended_ = take(true);
     sampler_.reset();
     engine = std::move(engine_);
   }
-  // Letting go of contexts can run the host's finalizers, which may call back.
-  engine.reset();
   Registry::get().remove(*this);
+  // Outside the lock: letting go of contexts can run the host's finalizers, which may call back.
+  engine.reset();
 }
 
 bool SamplingProfiler::isAttached() const {
@@ -47,9 +47,9 @@ bool SamplingProfiler::isRecording() const {
   return owner_ && !ended_;
 }
 
-bool SamplingProfiler::hasRecording() const {
+std::optional<SamplingProfiler::Owner> SamplingProfiler::owner() const {
   const std::lock_guard lock(mutex_);
-  return owner_.has_value();
+  return owner_;
 }
 
 Status SamplingProfiler::start(const SamplingOptions &options, Owner owner) {
@@ -70,26 +70,49 @@ Status SamplingProfiler::start(const SamplingOptions &options, Owner owner) {
   return started;
 }
 
-Expected<Recording> SamplingProfiler::stop(Owner owner) { return take(Then::Stop, owner); }
-Expected<Recording> SamplingProfiler::restart() { return take(Then::Restart, Owner::Runtime); }
-Expected<Recording> SamplingProfiler::snapshot() { return take(Then::Continue, std::nullopt); }
+Status SamplingProfiler::checkOwner(Owner owner) const {
+  if (!owner_)
+    return Error{"the profiler is not started"};
+  if (owner != owner_)
+    return Error{"the recording was started from elsewhere, and must be stopped there"};
+  return {};
+}
 
-Expected<Recording> SamplingProfiler::take(Then then, std::optional<Owner> owner) {
-  const os::KeepErrno keepErrno;
+Expected<Recording> SamplingProfiler::stop(Owner owner) {
+  const std::lock_guard lock(mutex_);
+  if (const Status owned = checkOwner(owner); !owned)
+    return owned.error();
+  owner_.reset();
+  return ended_ ? *std::exchange(ended_, std::nullopt) : take(true);
+}
+
+Expected<Recording> SamplingProfiler::restart() {
+  const std::lock_guard lock(mutex_);
+  if (const Status owned = checkOwner(Owner::Runtime); !owned)
+    return owned.error();
+  if (ended_)
+    return Error{"the profiler is no longer attached to a runtime"};
+  Recording recording = take(false);
+  sampler_->forget(recording);
+  return recording;
+}
+
+Expected<Recording> SamplingProfiler::snapshot() {
   const std::lock_guard lock(mutex_);
   if (!owner_)
     return Error{"the profiler is not started"};
-  if (owner && owner != owner_)
-    return Error{"the recording was started from elsewhere, and must be stopped there"};
-  if (then == Then::Continue)
-    return ended_ ? *ended_ : takeRunning(then);
-  if (then == Then::Stop || ended_)
-    owner_.reset();
-  return ended_ ? *std::exchange(ended_, std::nullopt) : takeRunning(then);
+  return ended_ ? *ended_ : take(false);
 }
 
-Recording SamplingProfiler::takeRunning(Then then) {
-  Recording recording = sampler_->take(then);
+void SamplingProfiler::forget(const Recording &snapshot) {
+  const std::lock_guard lock(mutex_);
+  if (sampler_)
+    sampler_->forget(snapshot);
+}
+
+Recording SamplingProfiler::take(bool stop) {
+  const os::KeepErrno keepErrno;
+  Recording recording = sampler_->take(stop);
   recording.name = name_;
   recording.firstContext = std::max<ContextId>(1, recording.chunks.front()->firstContext());
   for (ContextId id = recording.firstContext; id <= recording.chunks.back()->lastContext(); ++id)
@@ -98,11 +121,11 @@ Recording SamplingProfiler::takeRunning(Then then) {
   return recording;
 }
 
-void SamplingProfiler::sampleNow() {
+void SamplingProfiler::sampleNow(uint32_t skip) {
   Scope host;
   enter(host);
   if (sampler_)
-    sampler_->sampleNow();
+    sampler_->sampleNow(skip);
   leave(host);
 }
 
