@@ -1,4 +1,3 @@
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
 find_program(LIT NAMES lit lit.py HINTS ${LLVM_INSTALL_PREFIX}/build/utils/lit REQUIRED)
 find_program(FILECHECK FileCheck HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 cmake_path(GET FILECHECK PARENT_PATH llvm_tools)

@@ -3,19 +3,24 @@ add_executable(jsprof
   Convert.cpp
   Diagnostics.cpp
   Diff.cpp
+  LastWords.cpp
   Main.cpp
   Outputs.cpp
   Pipeline.cpp
   Presentation.cpp
   ProgressLine.cpp
   Report.cpp
+  Run.cpp
+  ScriptHost.cpp
 )
 target_compile_definitions(jsprof PRIVATE JSPROF_VERSION="${PROJECT_VERSION}")
+target_link_options(jsprof PRIVATE LINKER:--wrap=signal)
 target_link_libraries(jsprof PRIVATE
   CLI11::CLI11
   LLVM::Support
   Profiler::FlameGraph
   Profiler::Inspector
+  Profiler::JSModule
   Profiler::Model
   Profiler::Readers
   Profiler::Reports

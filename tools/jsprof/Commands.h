@@ -14,6 +14,7 @@ struct Command {
   std::function<int()> run;
 };
 
+Command addRunCommand(CLI::App &app);
 Command addReportCommand(CLI::App &app);
 Command addConvertCommand(CLI::App &app);
 Command addDiffCommand(CLI::App &app);

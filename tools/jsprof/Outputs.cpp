@@ -9,7 +9,6 @@
 
 #include <CLI/CLI.hpp>
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/Path.h>
 
 namespace jsprof::tool {
 namespace {
@@ -27,15 +26,6 @@ Status checkNotAnInput(const std::string &path, const std::vector<std::string> &
   return {};
 }
 
-Expected<std::vector<std::string>> saveFlameGraph(const Profile &profile, const std::string &path) {
-  const Producer page = [&](const Sink &sink) {
-    return writeFlameGraph(profile, sink, path == "-" ? "" : llvm::sys::path::stem(path));
-  };
-  if (const Status saved = writeFile(path, compressedAsNamed(path, page)); !saved)
-    return saved.error();
-  return std::vector{path};
-}
-
 Expected<std::vector<std::string>> saveOutput(const Profile &profile, const std::string &path,
                                               const OutputOptions &options) {
   const Expected<Format> format = formatFor(path, options);
@@ -45,15 +35,13 @@ Expected<std::vector<std::string>> saveOutput(const Profile &profile, const std:
   // A stream may be the terminal itself.
   if (!isStream(path))
     progress.emplace("writing", path);
-  if (*format == Format::HTML)
-    return saveFlameGraph(profile, path);
 
   const WriteOptions writing{*format, options.keepIdle};
   // Only now is it known how many threads need a file beside `path`.
   for (const std::string &file : pathsToSave(profile, path, writing))
     if (const Status distinct = checkNotAnInput(file, options.inputs); !distinct)
       return distinct.error();
-  return save(profile, path, writing);
+  return saveAnyFormat(profile, path, writing);
 }
 
 } // namespace

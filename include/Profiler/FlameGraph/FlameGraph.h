@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Profiler/Model/Profile.h"
-#include "Profiler/Support/Sink.h"
+#include "Profiler/Writers/Writers.h"
 
 #include <string_view>
 
@@ -14,5 +14,10 @@ Status writeFlameGraph(const Profile &profile, const Sink &sink, std::string_vie
 
 /// The same page for two profiles, coloured by what grew and what shrank.
 Status writeFlameGraph(const Diff &diff, const Sink &sink, std::string_view title = {});
+
+/// As write() and save(), which the recorder has, but also for Format::HTML.
+Status writeAnyFormat(const Profile &profile, const Sink &sink, const WriteOptions &options);
+Expected<std::vector<std::string>> saveAnyFormat(const Profile &profile, const std::string &path,
+                                                 const WriteOptions &options);
 
 } // namespace jsprof

@@ -5,6 +5,9 @@
 #include <utility>
 #include <variant>
 
+/// Tells jsprof.h that `jsprof` names a namespace here, and so cannot name its handle.
+#define JSPROF_IS_A_NAMESPACE
+
 namespace jsprof {
 
 /// A failure in words for the user: the file and the cause, then the way out.

@@ -18,6 +18,9 @@ Expected<Format> formatNamed(std::string_view name);
 /// The format that a file's extension implies, or an error that lists the extensions.
 Expected<Format> formatOfPath(std::string_view path);
 
+/// The usual extension of a format, with its dot.
+std::string_view extensionOf(Format format);
+
 struct WriteOptions {
   /// When absent, save() goes by the extension and write() gives a `cpuprofile`.
   std::optional<Format> format = {};

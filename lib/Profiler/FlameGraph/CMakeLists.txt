@@ -20,7 +20,7 @@ string(CONFIGURE "${page}" page @ONLY)
 file(CONFIGURE OUTPUT Page.inc CONTENT "R\"page(@page@)page\"\n" @ONLY)
 
 jsprof_add_library(FlameGraph
-  SOURCES FlameGraph.cpp
-  PUBLIC Profiler::Analysis
-  PRIVATE Profiler::Support)
+  SOURCES AnyFormat.cpp FlameGraph.cpp
+  PUBLIC Profiler::Analysis Profiler::Writers
+  PRIVATE LLVM::Support Profiler::Support)
 target_include_directories(ProfilerFlameGraph PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -46,6 +46,13 @@ Expected<Format> formatNamed(std::string_view name) {
   return Error{"there is no format called '" + std::string(name) + "'", "use " + listOf(kNames)};
 }
 
+std::string_view extensionOf(Format format) {
+  for (const Spelling &extension : kExtensions)
+    if (extension.format == format)
+      return extension.text;
+  return {};
+}
+
 Expected<Format> formatOfPath(std::string_view path) {
   for (const auto &[text, format] : kExtensions)
     if (path.ends_with(text) || path.ends_with(std::string(text) + ".gz"))

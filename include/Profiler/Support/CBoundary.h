@@ -1,0 +1,25 @@
+#pragma once
+
+#include "Profiler/Support/Error.h"
+
+#include <exception>
+
+/// For the functions of the C interface, which let no exception out.
+namespace jsprof::c {
+
+/// Keeps the error for jsprof_error(), and gives JSPROF_ERROR.
+int fail(const Error &error) noexcept;
+
+/// Runs `work`, which gives a Status or an Expected, and turns its outcome into a C result.
+template <typename Work> int guard(Work work) noexcept {
+  try {
+    const auto outcome = work();
+    return outcome ? 0 : fail(outcome.error());
+  } catch (const std::bad_alloc &) {
+    return fail({"out of memory"});
+  } catch (const std::exception &error) {
+    return fail({error.what()});
+  }
+}
+
+} // namespace jsprof::c

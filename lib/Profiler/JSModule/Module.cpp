@@ -1,0 +1,178 @@
+#include "Profiler/JSModule/JSModule.h"
+#include "Profiler/QuickJS/QuickJS.h"
+#include "Profiler/Support/CBoundary.h"
+#include "Profiler/jsprof.h"
+#include "Sampling/OS.h"
+#include "Session.h"
+
+#include <array>
+
+namespace jsprof::quickjs {
+namespace {
+
+JSValue startTimed(JSContext *context, JSValueConst /*self*/, JSValueConst *arguments) {
+  const ModuleOptions options = parseOptions(context, arguments[0]);
+  Session::of(context)->start(context, options);
+  return JS_NewFloat64(context, options.durationMillis);
+}
+
+JSValue start(JSContext *context, JSValueConst self, JSValueConst *arguments) {
+  startTimed(context, self, arguments);
+  return JS_UNDEFINED;
+}
+
+JSValue stop(JSContext *context, JSValueConst /*self*/, JSValueConst *arguments) {
+  if (!JS_IsUndefined(arguments[0]) && !JS_IsBool(arguments[0]))
+    throwTypeError(context, "restart must be true or false");
+  if (!JS_IsUndefined(arguments[1]) && !JS_IsFunction(context, arguments[1]))
+    throwTypeError(context, "generateLabels must be a function");
+  const bool restart = JS_ToBool(context, arguments[0]) != 0;
+  return Session::of(context)->stop(context, restart, arguments[1]).release();
+}
+
+/// Timers are the host's: a global one, or else quickjs-libc's.
+constexpr std::string_view kProfile = R"js((async function profile(start, stop, options) {
+  const millis = start(options);
+  try {
+    const setTimeout = globalThis.setTimeout ?? (await import("os")).setTimeout;
+    await new Promise(resolve => setTimeout(resolve, millis));
+  } catch (error) {
+    stop();
+    throw error;
+  }
+  return stop();
+}))js";
+
+JSValue profile(JSContext *context, JSValueConst /*self*/, JSValueConst *arguments) {
+  const Value run = own(context, evaluate(context, kProfile).release());
+  const Value starter = own(context, JS_NewCFunction(context, guarded<startTimed>, "start", 1));
+  const Value stopper = own(context, JS_NewCFunction(context, guarded<stop>, "stop", 2));
+  std::array<JSValue, 3> parts{*starter, *stopper, arguments[0]};
+  return JS_Call(context, *run, JS_UNDEFINED, parts.size(), parts.data());
+}
+
+JSValue isStarted(JSContext *context, JSValueConst /*self*/, JSValueConst * /*arguments*/) {
+  return JS_NewBool(context, Session::of(context)->profiler()->isRecording());
+}
+
+/// A view of the very word that the sampler counts in.
+JSValue getState(JSContext *context, JSValueConst /*self*/, JSValueConst * /*arguments*/) {
+  using Owner = std::shared_ptr<SamplingProfiler>;
+  auto owner = std::make_unique<Owner>(Session::of(context)->profiler());
+  const auto release = [](JSRuntime *, void *opaque, void *bytes) {
+    // Called again, with no bytes, when a buffer that was detached is freed.
+    if (bytes != nullptr)
+      delete static_cast<Owner *>(opaque);
+  };
+  const Value buffer =
+      own(context, JS_NewArrayBuffer(context, reinterpret_cast<uint8_t *>(&(*owner)->sampleCount()),
+                                     sizeof(uint32_t), release, owner.get(), false));
+  (void)owner.release(); // NOLINT(bugprone-unused-return-value): the buffer has it.
+  return newTypedArray(context, *buffer, JS_TYPED_ARRAY_UINT32).release();
+}
+
+JSValue sample(JSContext *context, JSValueConst /*self*/, JSValueConst * /*arguments*/) {
+  Session::of(context)->profiler()->sampleNow(1);
+  return JS_UNDEFINED;
+}
+
+/// A new reference to `value` as a context, with the async hooks ready to carry it.
+inline JSValue asContext(JSContext *context, Attachment &attachment, JSValueConst value) {
+  if (!JS_IsObject(value) && !JS_IsUndefined(value) && !JS_IsNull(value)) [[unlikely]]
+    throwTypeError(context, "a context must be an object, or undefined");
+  attachment.tasks.use();
+  return JS_DupValue(context, value);
+}
+
+JSValue setContext(JSContext *context, JSValueConst /*self*/, JSValueConst *arguments) {
+  Attachment &attachment = attachmentOf(context);
+  attachment.contexts.set(asContext(context, attachment, arguments[0]));
+  return JS_UNDEFINED;
+}
+
+JSValue getContext(JSContext *context, JSValueConst /*self*/, JSValueConst * /*arguments*/) {
+  return JS_DupValue(context, attachmentOf(context).contexts.current());
+}
+
+/// The first half of runWithContext(). Gives the context that was current.
+JSValue enterContext(JSContext *context, JSValueConst /*self*/, JSValueConst *arguments) {
+  if (!JS_IsFunction(context, arguments[1]))
+    throwTypeError(context, "runWithContext needs a function after the context");
+  Attachment &attachment = attachmentOf(context);
+  return attachment.contexts.exchange(asContext(context, attachment, arguments[0]));
+}
+
+JSValue runWithContext(JSContext *context, JSValueConst self, int argc, JSValueConst *argv) {
+  const JSValue previous = guarded<enterContext>(context, self, argc, argv);
+  if (JS_IsException(previous))
+    return previous;
+  const Attachment::Pin attachment(*Attachment::of(context));
+  const JSValue result = JS_Call(context, argv[1], JS_UNDEFINED, argc - 2, argv + 2);
+  attachment->contexts.set(previous);
+  return result;
+}
+
+JSValue getNativeThreadId(JSContext *context, JSValueConst /*self*/, JSValueConst * /*arguments*/) {
+  return JS_NewInt32(context, os::currentThreadId());
+}
+
+struct Export {
+  const char *name;
+  JSCFunction *function;
+  int length;
+  /// Quick and never blocking, so it is called as a builtin is, with no change of scope.
+  bool isPlain = false;
+};
+
+constexpr std::array<Export, 10> kExports{{
+    {"start", guarded<start>, 1},
+    {"stop", guarded<stop>, 2},
+    {"profile", guarded<profile>, 1},
+    {"isStarted", guarded<isStarted>, 0},
+    {"getState", guarded<getState>, 0},
+    {"sample", guarded<sample>, 0},
+    {"setContext", guarded<setContext>, 1, true},
+    {"getContext", guarded<getContext>, 0, true},
+    {"runWithContext", runWithContext, 2, true},
+    {"getNativeThreadId", guarded<getNativeThreadId>, 0},
+}};
+
+int initialize(JSContext *context, JSModuleDef *module) noexcept {
+  try {
+    attachmentOf(context).tasks.install();
+    ProfileObject::addClass(context);
+    for (const auto &[name, function, length, isPlain] : kExports) {
+      if (isPlain)
+        plainBuiltins.insert(codeOf(function));
+      JS_SetModuleExport(context, module, name,
+                         own(context, JS_NewCFunction(context, function, name, length)).release());
+    }
+    Value constants = own(context, JS_NewObject(context));
+    define(context, *constants, "kSampleCount", JS_NewInt32(context, 0));
+    return JS_SetModuleExport(context, module, "constants", constants.release());
+  } catch (const Pending &) {
+  } catch (const std::bad_alloc &) {
+    JS_ThrowOutOfMemory(context);
+  }
+  return -1;
+}
+
+} // namespace
+
+Status registerModule(JSContext *context) {
+  if (const auto attached = attach(context); !attached)
+    return attached.error();
+  JSModuleDef *module = JS_NewCModule(context, "jsprof", initialize);
+  bool failed = module == nullptr || JS_AddModuleExport(context, module, "constants") < 0;
+  for (const Export &entry : kExports)
+    failed = failed || JS_AddModuleExport(context, module, entry.name) < 0;
+  return failed ? Error{"the runtime has no memory for the module"} : Status();
+}
+
+} // namespace jsprof::quickjs
+
+int jsprof_register_module(JSContext *ctx) {
+  using namespace jsprof;
+  return c::guard(
+      [&] { return ctx != nullptr ? quickjs::registerModule(ctx) : Error{"the context is NULL"}; });
+}

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "Options.h"
+#include "ProfileObject.h"
+#include "QuickJS/Attachment.h"
+
+namespace jsprof::quickjs {
+
+/// The recordings that a runtime's scripts start and stop. It holds no JavaScript value.
+class Session {
+public:
+  /// Throws if the profiler has been detached.
+  static std::shared_ptr<Session> of(JSContext *context);
+
+  explicit Session(const std::shared_ptr<SamplingProfiler> &profiler) : profiler_(profiler) {}
+
+  const std::shared_ptr<SamplingProfiler> &profiler() const { return profiler_; }
+
+  void start(JSContext *context, const ModuleOptions &options);
+
+  /// Nothing is stopped or dropped until `generateLabels` has returned for every sample, so if it
+  /// throws, the recording goes on as though this had not been called.
+  Value stop(JSContext *context, bool restart, JSValueConst generateLabels);
+
+private:
+  Value finish(JSContext *context, const Recording &recording, JSValueConst generateLabels,
+               std::optional<Error> &mapError);
+
+  std::shared_ptr<SamplingProfiler> profiler_;
+  bool lineNumbers_ = false;
+  std::optional<Symbolicator> symbolicator_;
+  bool stopping_ = false;
+};
+
+/// Throws if the profiler has been detached.
+inline Attachment &attachmentOf(JSContext *context) {
+  Attachment *attachment = Attachment::of(context);
+  if (attachment == nullptr) [[unlikely]]
+    throwError(context, {"the profiler is no longer attached to this runtime"});
+  return *attachment;
+}
+
+} // namespace jsprof::quickjs

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "ClassHooks.h"
+#include "Task.h"
+
+#include <atomic>
+#include <functional>
+
+namespace jsprof::quickjs {
+
+class Attachment;
+
+/// Makes the current context follow work across awaits, promise callbacks and timers.
+///
+/// Invariant: work resumes under the context that it had when it was put aside, and what was
+/// current before comes back when it stops again. A suspended async function or generator is marked
+/// with a Task, under a private key of its promise or of itself. A callback is replaced by a Task
+/// that calls it. No job is added or moved, so programs behave as they do without all this.
+///
+/// Until the first context is set there is nothing to carry, and no Task is made.
+class AsyncTasks {
+public:
+  explicit AsyncTasks(Attachment &attachment) : attachment_(attachment) {}
+  ~AsyncTasks();
+  AsyncTasks(const AsyncTasks &) = delete;
+  AsyncTasks &operator=(const AsyncTasks &) = delete;
+
+  /// Hooks async functions. One that is running by then keeps no context of its own until after its
+  /// next await, so this must come before any script that may set one.
+  void install();
+  /// Call it before setting a context or collecting ids.
+  void use() {
+    if (key_ == JS_ATOM_NULL) [[unlikely]]
+      beginUse();
+  }
+  bool inUse() const { return key_ != JS_ATOM_NULL; }
+
+  /// A new reference to a function that calls `callback` under the current context.
+  JSValue bind(JSContext *context, JSValueConst callback, bool isJob = false);
+
+  /// \name For the hooks. Each makes `call`, and carries the context as that call needs.
+  /// @{
+  JSValue callThen(const Call &call, JSClassCall *original);
+  JSValue callAsyncGenerator(const Call &call, JSClassCall *original);
+  JSValue callEngineClosure(const Call &call, JSClassCall *original);
+  bool isTimerCall(const Call &call) const { return inUse() && namesTimer(call); }
+  JSValue callTimer(const Call &call, const std::function<JSValue(const Call &)> &original);
+  int runJob(int (*execute)(JSRuntime *, JSContext **), JSContext **context);
+  /// @}
+
+  static bool isTaskClass(const void *classEntry);
+
+private:
+  class Resumption;
+
+  static JSClassCall startAsyncFunction, resumeAsyncFunction, resolvePromise, callTask;
+  void beginUse();
+  bool namesTimer(const Call &call) const;
+  Task *taskOf(JSContext *context, JSValueConst owner) const;
+  void suspend(JSContext *context, JSValueConst owner, Task *task, bool finished);
+  JSValue runAsyncGenerator(const Call &call, JSClassCall *original, JSValueConst generator,
+                            bool resumes);
+  bool isSettling(JSContext *context, JSValueConst promise) const;
+  int64_t newId() { return ++lastId_; }
+
+  Attachment &attachment_;
+  JSAtom key_ = JS_ATOM_NULL;
+  int64_t lastId_ = 0;
+  unsigned jobDepth_ = 0;
+  /// The promise that was last resolved with an object, and so may be done though still pending.
+  const void *lastResolved_ = nullptr;
+};
+
+} // namespace jsprof::quickjs

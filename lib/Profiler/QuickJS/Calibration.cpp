@@ -1,0 +1,226 @@
+#include "Build.h"
+#include "Builtins.h"
+#include "Sampling/OS.h"
+#include "Value.h"
+#include "Walker.h"
+
+#include <algorithm>
+#include <memory>
+
+namespace jsprof::quickjs {
+namespace {
+
+constexpr std::string_view kProgram = R"js(probe => {
+  function middle() {
+    for (let i = 0; i < 3; i++) if (i & 1) continue; else while (!i) break;
+    const leaf = () => { probe(); };
+    leaf();
+  }
+  middle();
+})js";
+
+/// What the callbacks of the calibration runtime find.
+struct Findings {
+  Build build;
+  JSValue probe = JS_UNDEFINED;
+  bool framesFit = false;
+  bool stackReadsRight = false;
+  std::array<int, MachineState{}.preserved.size()> votes{};
+  std::vector<const void *> collectorCode;
+  JSClassGCMark *markFunction = nullptr;
+  CodeRange collectionStarter;
+};
+
+Findings &findingsOf(JSRuntime *runtime) {
+  return *static_cast<Findings *>(JS_GetRuntimeOpaque(runtime));
+}
+
+/// Until the layout is known to fit, any offset may lead anywhere.
+template <typename T = const void *> T peek(const void *structure, Field field) {
+  T value{};
+  // NOLINTNEXTLINE(bugprone-sizeof-expression)
+  return os::peek(&value, addressOf(structure, field), sizeof(T)) ? value : T{};
+}
+
+bool tablesFit(JSContext *context) {
+  const JSRuntime *runtime = JS_GetRuntime(context);
+  const auto *classes = peek<const std::byte *>(runtime, kRuntimeClasses);
+  const Value promise = evaluate(context, "Promise.resolve()");
+  const JSAtom name = JS_NewAtom(context, "name");
+  JS_FreeAtom(context, name);
+  return peek(context, kContextRuntime) == runtime && name == kNameAtom &&
+         peek<uint32_t>(classes + kPromiseClass * kClassSize, kClassId) == kPromiseClass &&
+         JS_GetClassID(*promise) == kPromiseClass &&
+         peek<uint16_t>(objectOf(*promise), kObjectClass) == kPromiseClass &&
+         peek(classes, kClassExotic) == nullptr && peek(runtime, kRuntimeFrame) == nullptr;
+}
+
+/// Called under the probe, whose callers are `leaf`, `middle` and the program.
+bool framesFit(JSContext *context, JSValueConst probe) {
+  const void *frame = peek(JS_GetRuntime(context), kRuntimeFrame);
+  if (objectOf(peek<JSValue>(frame, kFrameFunction)) != objectOf(probe))
+    return false;
+  const JSAtom script = JS_NewAtom(context, "<jsprof>");
+  JS_FreeAtom(context, script);
+  for (int caller = 0; caller < 3; ++caller) {
+    frame = peek(frame, kFrameCaller);
+    const void *bytecode = peek(objectOf(peek<JSValue>(frame, kFrameFunction)), kObjectBytecode);
+    const uintptr_t offset =
+        peek<uintptr_t>(frame, kFramePC) - peek<uintptr_t>(bytecode, kBytecodeCode);
+    uint8_t firstPosition = 0;
+    if (peek<JSAtom>(bytecode, kBytecodeScript) != script ||
+        offset > peek<uint32_t>(bytecode, kBytecodeCodeSize) ||
+        peek<uint16_t>(bytecode, kBytecodePadding) != 0 ||
+        !os::peek(&firstPosition, peek(bytecode, kBytecodePositions), 1))
+      return false;
+  }
+  return peek(frame, kFrameCaller) == nullptr;
+}
+
+bool stackReadsRight(JSRuntime *runtime, const Build &build) {
+  Walker walker(runtime, build);
+  const auto sample = std::make_unique<RawSample>();
+  if (!walker.walk(Scope{.frame = topFrame(runtime)}, nullptr, *sample) || sample->depth != 4)
+    return false;
+  const auto is = [&](RawFrame frame, std::string_view name, uint32_t line, uint32_t callLine) {
+    const FunctionDescription function = walker.functions().describe(frame.function);
+    return function.name == name && function.position.line == line &&
+           walker.functions().locate(frame).line == callLine;
+  };
+  return is(sample->frames[0], "probe", 0, 0) && is(sample->frames[1], "leaf", 4, 4) &&
+         is(sample->frames[2], "middle", 2, 5);
+}
+
+/// The C function whose stack frame holds the engine's top frame.
+std::optional<MachineState> ownerOfTopFrame(const JSRuntime *runtime) {
+  const auto frame = reinterpret_cast<uintptr_t>(topFrame(runtime));
+  const std::vector<MachineState> callers = nativeCallers();
+  for (size_t i = 0; i + 1 < callers.size(); ++i)
+    if (callers[i].sp <= frame && frame < callers[i + 1].sp)
+      return callers[i];
+  return std::nullopt;
+}
+
+JSValue probe(JSContext *context, JSValueConst /*self*/, int /*argc*/, JSValueConst * /*argv*/) {
+  JSRuntime *runtime = JS_GetRuntime(context);
+  Findings &findings = findingsOf(runtime);
+  if (findings.stackReadsRight)
+    return JS_UNDEFINED;
+  if (findings.framesFit = framesFit(context, findings.probe); !findings.framesFit)
+    return JS_UNDEFINED;
+  findings.stackReadsRight = stackReadsRight(runtime, findings.build);
+  if (const std::optional<MachineState> owner = ownerOfTopFrame(runtime)) {
+    // Beyond its fixed frame, the function may have copied a few arguments.
+    constexpr uintptr_t kSlack = 256;
+    findings.build.nativeCall = CodeRange::around(owner->pc);
+    findings.build.nativeFrameReach =
+        reinterpret_cast<uintptr_t>(topFrame(runtime)) - owner->sp + kSlack;
+  }
+  return JS_UNDEFINED;
+}
+
+/// The interpreter calls this at branches, with its position still in its usual register.
+int onInterrupt(JSRuntime *runtime, void *context) {
+  store(context, kContextInterruptCounter, 1);
+  const std::optional<MachineState> owner = ownerOfTopFrame(runtime);
+  if (!owner || !hasBytecode(functionIn(topFrame(runtime))))
+    return 0;
+  Findings &findings = findingsOf(runtime);
+  if (findings.build.interpreter.empty())
+    findings.build.interpreter = CodeRange::around(owner->pc);
+  const CodeRange positions = positionsIn(load(functionIn(topFrame(runtime)), kObjectBytecode));
+  for (size_t i = 0; i < findings.votes.size(); ++i)
+    findings.votes[i] += positions.contains(owner->preserved[i]) ? 1 : 0;
+  return 0;
+}
+
+/// Each pass of the collector calls this, with its own visitor.
+void onMark(JSRuntime *runtime, JSValueConst function, JS_MarkFunc *visitor) {
+  Findings &findings = findingsOf(runtime);
+  findings.markFunction(runtime, function, visitor);
+  std::vector<const void *> &code = findings.collectorCode;
+  if (std::find(code.begin(), code.end(), codeOf(visitor)) != code.end())
+    return;
+  code.push_back(codeOf(visitor));
+  // The pass is among the callers of this function, up to the one that began the collection.
+  bool inCollector = false;
+  for (const MachineState &caller : nativeCallers()) {
+    if (findings.collectionStarter.contains(caller.pc))
+      break;
+    if (inCollector)
+      code.push_back(reinterpret_cast<const void *>(caller.pc));
+    inCollector = inCollector || CodeRange::around(codeOf(onMark)).contains(caller.pc);
+  }
+}
+
+[[gnu::noinline]] void findCollector(JSRuntime *runtime, Findings &findings) {
+  const void *hooked = classEntry(runtime, kBytecodeFunctionClass);
+  findings.markFunction = load<JSClassGCMark *>(hooked, kClassMark);
+  findings.collectionStarter = CodeRange::around(codeOf(findCollector));
+  store(hooked, kClassMark, &onMark);
+  JS_RunGC(runtime);
+  store(hooked, kClassMark, findings.markFunction);
+
+  std::vector<const void *> &code = findings.collectorCode;
+  code.push_back(codeOf(JS_MarkValue));
+  for (uint32_t id = 1; id < kFirstHostClass; ++id)
+    if (const void *mark = load(classEntry(runtime, id), kClassMark))
+      code.push_back(mark);
+  std::sort(code.begin(), code.end());
+  std::vector<CodeRange> &ranges = findings.build.collector;
+  for (const void *address : code)
+    if (ranges.empty() || !ranges.back().contains(reinterpret_cast<uintptr_t>(address)))
+      ranges.push_back(CodeRange::around(address));
+  std::erase_if(ranges, [](const CodeRange &range) { return range.empty(); });
+}
+
+Status examine(JSContext *context, Findings &findings) {
+  const Error mismatch{"the QuickJS in this program is not the build that jsprof was compiled for",
+                       "build jsprof against the same QuickJS, with the same options"};
+  if (!tablesFit(context))
+    return mismatch;
+  const Value program = evaluate(context, kProgram);
+  const Value probeFunction(context, JS_NewCFunction(context, probe, "probe", 0));
+  findings.probe = *probeFunction;
+  const Value first(context, JS_Call(context, *program, JS_UNDEFINED, 1, &findings.probe));
+  if (!findings.framesFit || !findings.stackReadsRight)
+    return mismatch;
+
+  JSRuntime *runtime = JS_GetRuntime(context);
+  JS_SetInterruptHandler(runtime, onInterrupt, context);
+  store(context, kContextInterruptCounter, 1);
+  const Value second(context, JS_Call(context, *program, JS_UNDEFINED, 1, &findings.probe));
+  JS_SetInterruptHandler(runtime, nullptr, nullptr);
+  if (findings.build.nativeCall.empty() || findings.build.interpreter.empty())
+    return Error{"the QuickJS in this program has no unwind tables",
+                 "compile it without -fno-asynchronous-unwind-tables"};
+  if (const auto *best = std::max_element(findings.votes.begin(), findings.votes.end()); *best > 0)
+    findings.build.positionRegister = best - findings.votes.begin();
+
+  findCollector(runtime, findings);
+  findBuiltins(context, findings.build);
+  return {};
+}
+
+Expected<Build> measureBuild() {
+  Findings findings;
+  const std::unique_ptr<JSRuntime, void (*)(JSRuntime *)> runtime(JS_NewRuntime(), JS_FreeRuntime);
+  const std::unique_ptr<JSContext, void (*)(JSContext *)> context(
+      runtime ? JS_NewContext(runtime.get()) : nullptr, JS_FreeContext);
+  if (!context)
+    return Error{"out of memory"};
+  JS_SetRuntimeOpaque(runtime.get(), &findings);
+  if (const Status examined = examine(context.get(), findings); !examined)
+    return examined.error();
+  return findings.build;
+}
+
+} // namespace
+
+const Expected<Build> &calibrate() {
+  // Never destroyed: workers may still be sampled while the process exits.
+  static const auto *const build = new Expected<Build>(measureBuild());
+  return *build;
+}
+
+} // namespace jsprof::quickjs

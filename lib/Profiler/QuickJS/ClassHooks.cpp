@@ -1,0 +1,147 @@
+#include "ClassHooks.h"
+
+#include "Attachment.h"
+
+namespace jsprof::quickjs {
+namespace {
+
+/// The same in every runtime. A global keeps the path of a builtin free of any lookup.
+std::atomic<JSClassCall *> engineCallsCFunction{nullptr};
+
+JSValue callHost(Attachment &attachment, const Call &call, JSClassCall *original) {
+  const Visit host(attachment, Scope::Kind::Host, objectOf(call.function));
+  return call(original);
+}
+
+[[gnu::noinline]] JSValue callOtherCFunction(JSContext *context, JSValueConst function,
+                                             JSValueConst self, int argc, JSValueConst *argv,
+                                             int flags) {
+  const Call call{context, function, self, argc, argv, flags};
+  JSClassCall *original = engineCallsCFunction.load(std::memory_order_relaxed);
+  const void *code = load(objectOf(function), kObjectCFunction);
+  Attachment &attachment = *Attachment::ofHooked(runtimeOf(context));
+  if (code == attachment.build.promiseThen)
+    return attachment.tasks.callThen(call, original);
+  if (code == attachment.build.asyncGeneratorNext)
+    return attachment.tasks.callAsyncGenerator(call, original);
+  if (plainBuiltins.contains(code))
+    return call(original);
+  if (attachment.tasks.isTimerCall(call))
+    return attachment.tasks.callTimer(
+        call, [&](const Call &bound) { return callHost(attachment, bound, original); });
+  return callHost(attachment, call, original);
+}
+
+/// Every call of a builtin comes through here, so this is a comparison and a jump.
+JSValue callCFunction(JSContext *context, JSValueConst function, JSValueConst self, int argc,
+                      JSValueConst *argv, int flags) {
+  if (plainBuiltins.surelyContains(load(objectOf(function), kObjectCFunction))) [[likely]]
+    return engineCallsCFunction.load(std::memory_order_relaxed)(context, function, self, argc, argv,
+                                                                flags);
+  return callOtherCFunction(context, function, self, argc, argv, flags);
+}
+
+JSValue callCClosure(JSContext *context, JSValueConst function, JSValueConst self, int argc,
+                     JSValueConst *argv, int flags) {
+  const Call call{context, function, self, argc, argv, flags};
+  Attachment &attachment = *Attachment::ofHooked(runtimeOf(context));
+  JSClassCall *original = attachment.hooks.originalCall(kCClosureClass);
+  if (hostCallbacks.contains(load(load(objectOf(function), kObjectData), kClosureCode)))
+    return callHost(attachment, call, original);
+  return attachment.tasks.callEngineClosure(call, original);
+}
+
+JSValue callHostObject(JSContext *context, JSValueConst function, JSValueConst self, int argc,
+                       JSValueConst *argv, int flags) {
+  Attachment &attachment = *Attachment::ofHooked(runtimeOf(context));
+  return callHost(attachment, {context, function, self, argc, argv, flags},
+                  attachment.hooks.originalCall(classOf(objectOf(function))));
+}
+
+void finalizeNothing(JSRuntime * /*runtime*/, JSValue /*object*/) {}
+
+void finalize(JSRuntime *runtime, JSValue object) {
+  Attachment &attachment = *Attachment::ofHooked(runtime);
+  const uint32_t classId = classOf(objectOf(object));
+  JSClassFinalizer *original = attachment.hooks.originalFinalizer(classId);
+  attachment.walker.functions().forget(objectOf(object));
+  if (classId < kFirstHostClass)
+    return original(runtime, object);
+  const Visit host(attachment, Scope::Kind::Host);
+  original(runtime, object);
+}
+
+/// A loader that takes no attributes ignores the registers that hold them.
+JSModuleDef *loadModule(JSContext *context, const char *name, void *opaque,
+                        JSValueConst attributes) {
+  Attachment &attachment = *Attachment::ofHooked(runtimeOf(context));
+  const Visit host(attachment, Scope::Kind::Host);
+  return attachment.hooks.originalLoader()(context, name, opaque, attributes);
+}
+
+} // namespace
+
+ClassHooks::Originals &ClassHooks::originalsOf(uint32_t classId) {
+  if (classId >= originals_.size())
+    originals_.resize(classId + 1);
+  return originals_[classId];
+}
+
+void ClassHooks::hookCall(uint32_t classId, JSClassCall *hook) {
+  const void *entry = classEntry(runtime_, classId);
+  JSClassCall *&original = originalsOf(classId).call;
+  if (original == nullptr && (original = load<JSClassCall *>(entry, kClassCall)) != nullptr)
+    store(entry, kClassCall, hook);
+}
+
+void ClassHooks::hookFinalizer(uint32_t classId) {
+  const void *entry = classEntry(runtime_, classId);
+  auto *finalizer = load<JSClassFinalizer *>(entry, kClassFinalizer);
+  // A class that can be called needs the hook even with no finalizer, for its objects' names.
+  if (finalizer == finalize || (finalizer == nullptr && load(entry, kClassCall) == nullptr))
+    return;
+  originalsOf(classId).finalizer = finalizer != nullptr ? finalizer : finalizeNothing;
+  store(entry, kClassFinalizer, &finalize);
+}
+
+void ClassHooks::hookHostClass(uint32_t classId) {
+  if (AsyncTasks::isTaskClass(classEntry(runtime_, classId)))
+    return;
+  hookCall(classId, callHostObject);
+  hookFinalizer(classId);
+}
+
+void ClassHooks::hookModuleLoader() {
+  auto *loader = load<JSModuleLoaderFunc2 *>(runtime_, kRuntimeModuleLoader);
+  if (loader == loadModule)
+    return;
+  loader_ = loader;
+  if (loader != nullptr)
+    store(runtime_, kRuntimeModuleLoader, &loadModule);
+}
+
+void ClassHooks::install() {
+  engineCallsCFunction = load<JSClassCall *>(classEntry(runtime_, kCFunctionClass), kClassCall);
+  hookCall(kCFunctionClass, callCFunction);
+  hookCall(kCClosureClass, callCClosure);
+  hookFinalizer(kCFunctionClass);
+  hookFinalizer(kCClosureClass);
+  for (uint32_t id = kFirstHostClass; id < number(runtime_, kRuntimeClassCount); ++id)
+    hookHostClass(id);
+  hookModuleLoader();
+}
+
+void ClassHooks::uninstall() {
+  for (uint32_t id = 0; id < originals_.size(); ++id) {
+    const auto [call, finalizer] = originals_[id];
+    if (call != nullptr)
+      store(classEntry(runtime_, id), kClassCall, call);
+    if (finalizer != nullptr)
+      store(classEntry(runtime_, id), kClassFinalizer,
+            finalizer != finalizeNothing ? finalizer : nullptr);
+  }
+  if (load<JSModuleLoaderFunc2 *>(runtime_, kRuntimeModuleLoader) == loadModule)
+    store(runtime_, kRuntimeModuleLoader, loader_);
+}
+
+} // namespace jsprof::quickjs

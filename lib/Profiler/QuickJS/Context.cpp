@@ -1,0 +1,56 @@
+#include "Attachment.h"
+#include "Profiler/QuickJS/QuickJS.h"
+#include "Value.h"
+
+namespace jsprof::quickjs {
+
+Context Context::capture(JSRuntime *runtime) {
+  const Attachment *attachment = Attachment::of(runtime);
+  if (attachment == nullptr)
+    return Context(runtime);
+  return {runtime, objectOrNull(JS_DupValueRT(runtime, attachment->contexts.current()))};
+}
+
+Expected<Context> Context::withLabels(JSContext *context, const Labels &labels) {
+  Value object(context, JS_NewObject(context));
+  bool failed = object.isException();
+  for (const Label &label : labels) {
+    const auto *text = std::get_if<std::string>(&label.value);
+    const JSValue value = text != nullptr ? JS_NewStringLen(context, text->data(), text->size())
+                                          : JS_NewInt64(context, std::get<int64_t>(label.value));
+    failed = JS_IsException(value) || JS_DefinePropertyValueStr(context, *object, label.key.c_str(),
+                                                                value, JS_PROP_C_W_E) < 0;
+    if (failed)
+      break;
+  }
+  if (!failed)
+    return Context(JS_GetRuntime(context), objectOf(object.release()));
+  JS_FreeValue(context, JS_GetException(context));
+  return Error{"the runtime has no memory for the labels"};
+}
+
+Context Context::restore() const {
+  Attachment *attachment = Attachment::of(runtime_);
+  if (attachment == nullptr)
+    return Context(runtime_);
+  attachment->tasks.use();
+  const JSValue context =
+      object_ != nullptr ? JS_DupValueRT(runtime_, valueOf(object_)) : JS_UNDEFINED;
+  return {runtime_, objectOrNull(attachment->contexts.exchange(context))};
+}
+
+Context::Context(Context &&other) noexcept
+    : runtime_(other.runtime_), object_(std::exchange(other.object_, nullptr)) {}
+
+Context &Context::operator=(Context &&other) noexcept {
+  std::swap(runtime_, other.runtime_);
+  std::swap(object_, other.object_);
+  return *this;
+}
+
+Context::~Context() {
+  if (object_ != nullptr)
+    JS_FreeValueRT(runtime_, valueOf(object_));
+}
+
+} // namespace jsprof::quickjs

@@ -1,0 +1,71 @@
+#include "ContextLabels.h"
+
+#include <charconv>
+#include <cmath>
+
+namespace jsprof::quickjs {
+namespace {
+
+/// False if the property changed under the reader.
+bool addLabel(const void *object, size_t index, const ObjectReader::Property &property,
+              const ObjectReader &reader, Labels &labels) {
+  const JSValue value = property.value;
+  if (!property.isData() || (property.flags & JS_PROP_ENUMERABLE) == 0 ||
+      !(isString(value) || JS_IsNumber(value)))
+    return true;
+  std::array<char, ObjectReader::kMaxBytes> buffer;
+  const ObjectReader::Text key = reader.atom(property.key, buffer);
+  if (!key || key->empty())
+    return key.has_value();
+
+  Label label{.key = std::string(*key)};
+  if (JS_VALUE_GET_TAG(value) == JS_TAG_INT)
+    label.value = int64_t{JS_VALUE_GET_INT(value)};
+  else if (JS_IsNumber(value))
+    label.value = labelValueOf(JS_VALUE_GET_FLOAT64(value));
+  else if (const ObjectReader::Text text = reader.stringIn(object, index, property, buffer))
+    label.value = std::string(*text);
+  else
+    return false;
+  labels.push_back(std::move(label));
+  return true;
+}
+
+bool readLabels(const void *object, const ObjectReader &reader, Labels &labels) {
+  // Also bounds a count that was read from a stale shape.
+  constexpr size_t kMostProperties = 1024;
+  std::array<ObjectReader::Property, ObjectReader::kBatch> batch;
+  for (size_t first = 0; first < kMostProperties; first += batch.size()) {
+    const std::optional<size_t> count = reader.properties(object, first, batch);
+    if (!count)
+      return false;
+    for (size_t i = 0; i < *count; ++i)
+      if (!addLabel(object, first + i, batch[i], reader, labels))
+        return false;
+    if (*count < batch.size())
+      break;
+  }
+  return true;
+}
+
+} // namespace
+
+decltype(Label::value) labelValueOf(double number) {
+  if (std::trunc(number) == number && std::abs(number) < 0x1p63)
+    return static_cast<int64_t>(number);
+  std::array<char, 32> text{};
+  return std::string(text.data(), std::to_chars(text.begin(), text.end(), number).ptr);
+}
+
+Labels labelsOf(const void *object, const ObjectReader &reader) {
+  constexpr int kAttempts = 16;
+  Labels labels;
+  for (int attempt = 0; attempt < kAttempts; ++attempt) {
+    labels.clear();
+    if (readLabels(object, reader, labels))
+      break;
+  }
+  return labels;
+}
+
+} // namespace jsprof::quickjs

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "ObjectReader.h"
+#include "Profiler/Model/Labels.h"
+
+namespace jsprof::quickjs {
+
+/// A number as a label's value. pprof's numbers are integers, so any other becomes text.
+decltype(Label::value) labelValueOf(double number);
+
+/// An object's own enumerable data properties that are strings or numbers. Runs no JavaScript.
+Labels labelsOf(const void *object, const ObjectReader &reader);
+
+} // namespace jsprof::quickjs

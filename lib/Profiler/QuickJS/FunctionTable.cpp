@@ -1,0 +1,62 @@
+#include "FunctionTable.h"
+
+#include "Sampling/OS.h"
+
+#include <new>
+
+namespace jsprof::quickjs {
+
+FunctionTable::FunctionTable(const JSRuntime *runtime, const Build &build)
+    : build_(build), reader_(runtime, ObjectReader::Wary),
+      storage_(static_cast<Storage *>(os::reserveMemory(sizeof(Storage)))) {
+  if (storage_ == nullptr)
+    throw std::bad_alloc();
+}
+
+FunctionTable::~FunctionTable() { os::freeMemory(storage_, sizeof(Storage)); }
+
+std::span<const uint8_t> FunctionTable::positionsOf(uint32_t number) const {
+  const std::string_view table = textAt(storage_->entries[number].positions);
+  return {reinterpret_cast<const uint8_t *>(table.data()), table.size()};
+}
+
+FunctionDescription FunctionTable::describe(uint32_t number) const {
+  const Entry &entry = storage_->entries[number];
+  FunctionDescription function{.name = std::string(textAt(entry.name)),
+                               .script = std::string(textAt(entry.script)),
+                               .position = PositionReader(positionsOf(number)).row().position(),
+                               .kind = entry.kind};
+  // QuickJS calls the body of every script and module `<eval>`, and the script of `eval` `<input>`.
+  if (function.name == "<eval>") {
+    const bool isEval = function.script == "<input>";
+    function.name = isEval ? "(eval)" : "(top level)";
+    function.kind = isEval ? FunctionKind::Eval : FunctionKind::JavaScript;
+  }
+  // In a file, a function with no script would read as a builtin.
+  if (entry.bytecode != nullptr && function.script.empty())
+    function.script = "(no script)";
+  return function;
+}
+
+Position FunctionTable::locate(RawFrame frame) {
+  constexpr size_t kLongTable = 2048;
+  if (frame.offset == RawFrame::kNoOffset)
+    return {};
+  const std::span<const uint8_t> table = positionsOf(frame.function);
+  if (table.size() < kLongTable)
+    return findPosition(table, frame.offset);
+  return longTables_.try_emplace(frame.function, table).first->second.find(frame.offset);
+}
+
+bool FunctionTable::makeRoom() {
+  if (count_ < kMaxEntries / 2 && textSize_ < kMaxText / 2)
+    return false;
+  count_ = 1;
+  textSize_ = 0;
+  longTables_.clear();
+  for (std::atomic<const void *> &function : nativeFunctions_)
+    function.store(nullptr, std::memory_order_relaxed);
+  return true;
+}
+
+} // namespace jsprof::quickjs

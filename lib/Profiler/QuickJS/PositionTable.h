@@ -1,0 +1,51 @@
+#pragma once
+
+#include "Profiler/Model/StackFrame.h"
+
+#include <span>
+#include <vector>
+
+namespace jsprof::quickjs {
+
+/// Reads QuickJS's `pc2line` table, which maps offsets in a function's bytecode to its source.
+class PositionReader {
+public:
+  struct Row {
+    /// The position holds from this offset up to the next row's.
+    uint32_t offset = 0;
+    uint32_t line = 0;
+    uint32_t column = 0;
+
+    Position position() const { return {line, column}; }
+  };
+
+  /// Starts at the row for the function's own position, which is unknown for an empty table.
+  explicit PositionReader(std::span<const uint8_t> table);
+
+  const Row &row() const { return row_; }
+  /// False at the end of the table.
+  bool next();
+
+private:
+  uint32_t takeUnsigned();
+  uint32_t takeSigned();
+
+  std::span<const uint8_t> rest_;
+  Row row_;
+};
+
+/// The position of the instruction that covers `offset`, by a scan of the table.
+Position findPosition(std::span<const uint8_t> table, uint32_t offset);
+
+/// A table decoded once, for functions that are too long to scan for each new offset.
+class PositionIndex {
+public:
+  explicit PositionIndex(std::span<const uint8_t> table);
+  Position find(uint32_t offset) const;
+
+private:
+  /// The reader's state at every few rows.
+  std::vector<PositionReader> checkpoints_;
+};
+
+} // namespace jsprof::quickjs

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "Internals.h"
+#include "Profiler/Sampling/Engine.h"
+
+namespace jsprof::quickjs {
+
+/// Work that will go on later, with the context and the id to go on under. It is the payload of a
+/// JavaScript object that scripts never see, so the collector looks after the references.
+struct Task {
+  JSValue context = JS_UNDEFINED;
+  int64_t id = kNoAsyncId;
+  /// What calling the object calls. Undefined for a task that only marks a suspended function.
+  JSValue callback = JS_UNDEFINED;
+  /// The callback is a job's, so its context lasts until the job ends.
+  bool isJob = false;
+
+  /// Makes the class known to a runtime, with `call` for its objects. False on failure.
+  static bool registerClass(JSRuntime *runtime, JSClassCall *call);
+
+  /// An object that takes over the references in `task`; undefined if there is no memory for one.
+  static JSValue create(JSContext *context, const Task &task);
+
+  /// Null unless `object` came from create().
+  static Task *in(JSValueConst object);
+};
+
+/// A new key of the kind that `#private` fields have, which no script can list or name.
+/// JS_ATOM_NULL on failure.
+JSAtom newPrivateKey(JSRuntime *runtime);
+
+} // namespace jsprof::quickjs

@@ -1,0 +1,131 @@
+#include "LastWords.h"
+
+#include "Diagnostics.h"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <mutex>
+#include <thread>
+
+#include <semaphore.h>
+#include <unistd.h>
+
+namespace jsprof::tool {
+namespace {
+
+constexpr std::array kFatalSignals{SIGHUP, SIGINT, SIGPIPE, SIGTERM};
+
+struct State {
+  std::function<int()> work;
+  std::shared_ptr<SamplingProfiler> script;
+  pid_t process = getpid();
+  std::once_flag once;
+  int status = 0;
+  std::atomic<int> signal{0};
+  sem_t signalled{};
+};
+
+/// Never destroyed, since it is needed during exit.
+State *state = nullptr;
+
+int doWork() {
+  std::call_once(state->once, [] {
+    try {
+      state->status = state->work();
+    } catch (const std::exception &error) {
+      state->status = fail({std::string("cannot save the profile: ") + error.what()});
+    }
+  });
+  return state->status;
+}
+
+void setHandler(int signal, void (*handler)(int)) {
+  struct sigaction action {};
+  action.sa_handler = handler;
+  action.sa_flags = SA_RESTART;
+  sigaction(signal, &action, nullptr);
+}
+
+void dieOf(int signal) {
+  setHandler(signal, SIG_DFL);
+  sigset_t just;
+  sigemptyset(&just);
+  sigaddset(&just, signal);
+  pthread_sigmask(SIG_UNBLOCK, &just, nullptr);
+  raise(signal);
+}
+
+// SIGNAL CONTEXT: no lock, no allocation, no waiting.
+void onFatalSignal(int signal) {
+  if (getpid() != state->process)
+    return dieOf(signal);
+  // Repeats are ignored: `timeout` and shells signal both the process and its group.
+  if (int none = 0; state->signal.compare_exchange_strong(none, signal)) {
+    const int savedErrno = errno;
+    state->script->holdThread();
+    sem_post(&state->signalled);
+    errno = savedErrno;
+  }
+}
+
+void awaitFatalSignal() {
+  while (sem_wait(&state->signalled) != 0) {
+  }
+  doWork();
+  dieOf(state->signal);
+}
+
+/// The thread takes no signal, so that those of a script still interrupt the script's own waiting.
+void startWatcher() {
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  std::thread(awaitFatalSignal).detach();
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+}
+
+void onExit(int status, void * /*unused*/) {
+  if (getpid() == state->process && sayLastWords(status) != status)
+    _exit(state->status);
+}
+
+} // namespace
+
+void setLastWords(std::function<int()> work, SamplingProfiler &script) {
+  state = new State{.work = std::move(work), .script = script.shared_from_this()};
+  sem_init(&state->signalled, 0, 0);
+  startWatcher();
+  for (const int signal : kFatalSignals) {
+    // One that is ignored, as under nohup, stays so.
+    struct sigaction inherited {};
+    if (sigaction(signal, nullptr, &inherited) == 0 && inherited.sa_handler == SIG_DFL)
+      setHandler(signal, onFatalSignal);
+  }
+  on_exit(onExit, nullptr);
+}
+
+int sayLastWords(int status) {
+  // The script's output comes first. Writing it may itself raise SIGPIPE.
+  std::fflush(stdout);
+  const int workStatus = doWork();
+  if (const int signal = state->signal)
+    dieOf(signal);
+  return status != 0 ? status : workStatus;
+}
+
+} // namespace jsprof::tool
+
+/// `os.signal(signal, null)` asks for the default action, which here includes the last words.
+/// The linker sends quickjs-libc's calls of `signal` here.
+extern "C" sighandler_t __real_signal(int signal, sighandler_t handler);
+extern "C" sighandler_t __wrap_signal(int signal, sighandler_t handler) {
+  using namespace jsprof::tool;
+  const bool isFatal = std::count(kFatalSignals.begin(), kFatalSignals.end(), signal) > 0;
+  return __real_signal(signal,
+                       state != nullptr && isFatal && handler == SIG_DFL ? onFatalSignal : handler);
+}

@@ -1,0 +1,147 @@
+#include "Commands.h"
+#include "Diagnostics.h"
+#include "LastWords.h"
+#include "Outputs.h"
+#include "Pipeline.h"
+#include "ScriptHost.h"
+
+#include "Profiler/Reports/Summary.h"
+#include "Profiler/Reports/Terminal.h"
+#include "Profiler/Sampling/ProcessProfiler.h"
+#include "Profiler/Writers/Writers.h"
+
+#include <CLI/CLI.hpp>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include <unistd.h>
+
+namespace jsprof::tool {
+namespace {
+
+struct RunOptions {
+  ScriptOptions script;
+  SamplingOptions sampling;
+  uint32_t intervalMicros = SamplingOptions().interval / kMicrosecond;
+  std::string clock = "wall";
+  bool manual = false;
+  OutputOptions outputs;
+  PipelineOptions pipeline;
+};
+
+/// A name in the working directory, after the script, at which saving would replace nothing.
+std::string freshOutput(const RunOptions &options, const Profile &profile) {
+  const Expected<Format> named = formatNamed(options.outputs.format);
+  const std::string extension(extensionOf(named ? *named : Format::CPUProfile));
+  const std::string stem = llvm::sys::path::stem(options.script.arguments.front()).str();
+  for (unsigned number = 1;; ++number) {
+    std::string path = stem;
+    path.append(number == 1 ? "" : "-" + std::to_string(number)).append(extension);
+    const std::vector<std::string> files = pathsToSave(profile, path);
+    if (std::none_of(files.begin(), files.end(),
+                     [](const std::string &file) { return llvm::sys::fs::exists(file); }))
+      return path;
+  }
+}
+
+OutputOptions outputsFor(const RunOptions &options, const Profile &profile) {
+  OutputOptions outputs = options.outputs;
+  if (outputs.paths.empty())
+    outputs.paths = {freshOutput(options, profile)};
+  return outputs;
+}
+
+/// Everything that can be refused before the script runs.
+int checkOptions(RunOptions &options) {
+  options.sampling.interval = options.intervalMicros * kMicrosecond;
+  options.sampling.clock = options.clock == "cpu" ? ClockKind::CPU : ClockKind::Wall;
+  if (const Status valid = options.sampling.validate(); !valid)
+    return fail(valid.error(), kExitUsage);
+  if (const int status = checkPipelineOptions(options.pipeline))
+    return status;
+  options.outputs.inputs = options.pipeline.sourceMaps;
+  options.outputs.inputs.push_back(options.script.arguments.front());
+  // A script that saves its own profiles may run where nothing else can be written.
+  OutputOptions outputs = options.manual ? options.outputs : outputsFor(options, Profile());
+  return checkOutputs(outputs, options.outputs.inputs);
+}
+
+/// Ends whatever is still recording, prints its summary, and saves it.
+int saveRecording(const RunOptions &options) {
+  Expected<Profile> profile =
+      process::isRecording() ? process::stop() : toProfile(ScriptHost::stopScriptRecordings());
+  if (!profile)
+    return fail(profile.error());
+  if (profile->threads.empty())
+    return 0;
+  const Status prepared = applyPipeline(*profile, options.pipeline);
+  const int status = prepared ? 0 : fail(prepared.error());
+  std::fputs(summarize(*profile, wantsColour(STDERR_FILENO)).c_str(), stderr);
+  return std::max(status, saveOutputs(*profile, outputsFor(options, *profile)));
+}
+
+int run(RunOptions &options) {
+  if (const int status = checkOptions(options))
+    return status;
+  const Expected<std::unique_ptr<ScriptHost>> host = ScriptHost::create(options.script);
+  if (!host)
+    return fail(host.error());
+  if (!options.manual)
+    if (const Status started = process::start(options.sampling); !started)
+      return fail(started.error());
+  if (!(*host)->compile())
+    return kExitFailure;
+
+  // The script may change directory, and the paths on the command line are relative to this one.
+  llvm::SmallString<256> directory;
+  (void)llvm::sys::fs::current_path(directory);
+  setLastWords(
+      [options, directory] {
+        (void)llvm::sys::fs::set_current_path(directory);
+        return saveRecording(options);
+      },
+      (*host)->profiler());
+  return sayLastWords((*host)->run());
+}
+
+} // namespace
+
+Command addRunCommand(CLI::App &app) {
+  const auto options = std::make_shared<RunOptions>();
+  CLI::App *const command = app.add_subcommand("run", "Run a script in QuickJS and profile it");
+  // Everything after the script belongs to the script.
+  command->positionals_at_end();
+  command
+      ->add_option("SCRIPT", options->script.arguments, "The script or module, and its arguments")
+      ->type_name("")
+      ->required();
+  addOutputOptions(*command, options->outputs, false);
+
+  const auto addSize = [&](const char *name, size_t &bytes, const char *description) {
+    command->add_option(name, bytes, description)
+        ->transform(CLI::AsSizeValue(false).description(""))
+        ->type_name("SIZE");
+  };
+  command
+      ->add_option("--interval-us", options->intervalMicros,
+                   "Mean microseconds between samples, from 50; default 1000")
+      ->type_name("N");
+  command->add_option("--clock", options->clock, "What a sample weighs; default wall")
+      ->check(CLI::IsMember({"wall", "cpu"}).description(""))
+      ->type_name("wall|cpu");
+  command->add_flag("--cpu-time", options->sampling.collectCpuTime,
+                    "Add CPU time beside wall time");
+  addSize("--max-memory", options->sampling.maxMemory,
+          "Most that a runtime's samples may take; the oldest go first; default 64M");
+  command->add_flag("--manual", options->manual, "Record only when the script or DevTools says so");
+  command->add_flag("-m,--module", options->script.isModule, "Load SCRIPT as a module, as qjs -m");
+  addSize("--memory-limit", options->script.memoryLimit, "The engine's memory limit, as in qjs");
+  addSize("--stack-size", options->script.stackSize, "The engine's stack limit, as in qjs");
+  addPipelineOptions(*command, options->pipeline);
+  return {command, [options] { return run(*options); }};
+}
+
+} // namespace jsprof::tool

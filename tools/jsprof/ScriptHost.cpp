@@ -1,0 +1,180 @@
+#include "ScriptHost.h"
+
+#include "Diagnostics.h"
+
+#include "Profiler/JSModule/JSModule.h"
+#include "Profiler/QuickJS/QuickJS.h"
+
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
+#include <quickjs-libc.h>
+
+#include <atomic>
+#include <mutex>
+
+namespace jsprof::tool {
+
+struct ScriptHost::Program {
+  std::string path;
+  std::unique_ptr<llvm::MemoryBuffer> source;
+  bool isModule = false;
+  JSValue compiled = JS_UNDEFINED;
+};
+
+namespace {
+
+/// The profilers that may hold a script's recording. Never destroyed: workers outlive main().
+struct Profilers {
+  std::mutex mutex;
+  std::vector<std::shared_ptr<SamplingProfiler>> list;
+
+  static Profilers &get() {
+    static auto *const profilers = new Profilers;
+    return *profilers;
+  }
+
+  void add(std::shared_ptr<SamplingProfiler> profiler) {
+    const std::lock_guard lock(mutex);
+    std::erase_if(list, [](const auto &old) { return !old->isAttached() && !old->owner(); });
+    list.push_back(std::move(profiler));
+  }
+};
+
+Expected<std::shared_ptr<SamplingProfiler>> setUp(JSContext *context, const std::string &name) {
+  if (context == nullptr)
+    return Error{"cannot allocate a JavaScript context"};
+  auto profiler = quickjs::attach(context, {.name = name, .obeyEnvironment = false});
+  if (!profiler)
+    return profiler;
+  Profilers::get().add(*profiler);
+  js_init_module_std(context, "std");
+  js_init_module_os(context, "os");
+  for (const auto add : {quickjs::registerModule, quickjs::addUserTiming})
+    if (const Status added = add(context); !added)
+      return added.error();
+  return profiler;
+}
+
+/// Until it loads its module, nothing says which script a worker runs.
+thread_local std::string unnamedWorker;
+
+JSModuleDef *loadWorkerModule(JSContext *context, const char *path, void *opaque,
+                              JSValueConst attributes) {
+  if (!unnamedWorker.empty())
+    if (const auto profiler = quickjs::attach(context))
+      (*profiler)->setName(std::exchange(unnamedWorker, {}) + " (" +
+                           llvm::sys::path::filename(path).str() + ")");
+  return js_module_loader(context, path, opaque, attributes);
+}
+
+JSContext *newWorkerContext(JSRuntime *runtime) {
+  static std::atomic<unsigned> workers{0};
+  unnamedWorker = "worker " + std::to_string(++workers);
+  JS_SetModuleLoaderFunc2(runtime, nullptr, loadWorkerModule, js_module_check_attributes, nullptr);
+  JSContext *context = JS_NewContext(runtime);
+  if (const auto profiler = setUp(context, unnamedWorker); !profiler)
+    std::exit(fail(profiler.error()));
+  return context;
+}
+
+/// Takes the reference to `result`, and prints the exception if it stands for one.
+bool succeeded(JSContext *context, JSValue result) {
+  const bool failed = JS_IsException(result);
+  if (failed)
+    js_std_dump_error(context);
+  JS_FreeValue(context, result);
+  return !failed;
+}
+
+void addGlobals(JSContext *context, std::vector<std::string> &arguments) {
+  std::vector<char *> argv;
+  argv.reserve(arguments.size());
+  for (std::string &argument : arguments)
+    argv.push_back(argument.data());
+  js_std_add_helpers(context, static_cast<int>(argv.size()), argv.data());
+
+  constexpr std::string_view kModules = "import * as std from 'std'; import * as os from 'os';"
+                                        "globalThis.std = std; globalThis.os = os;";
+  succeeded(context,
+            JS_Eval(context, kModules.data(), kModules.size(), "<input>", JS_EVAL_TYPE_MODULE));
+}
+
+} // namespace
+
+ScriptHost::ScriptHost() : program_(std::make_unique<Program>()) {}
+
+Expected<std::unique_ptr<ScriptHost>> ScriptHost::create(ScriptOptions options) {
+  std::unique_ptr<ScriptHost> host(new ScriptHost);
+  Program &program = *host->program_;
+  program.path = options.arguments.front();
+  auto source = llvm::MemoryBuffer::getFile(program.path);
+  if (!source)
+    return Error{program.path + ": " + source.getError().message()};
+  program.source = std::move(*source);
+  program.isModule =
+      options.isModule || program.path.ends_with(".mjs") ||
+      JS_DetectModule(program.source->getBufferStart(), program.source->getBufferSize());
+
+  JSRuntime *runtime = host->runtime_ = JS_NewRuntime();
+  if (runtime == nullptr)
+    return Error{"cannot allocate a JavaScript runtime"};
+  js_std_set_worker_new_context_func(newWorkerContext);
+  js_std_init_handlers(runtime);
+  JS_SetModuleLoaderFunc2(runtime, nullptr, js_module_loader, js_module_check_attributes, nullptr);
+  JS_SetHostPromiseRejectionTracker(runtime, js_std_promise_rejection_tracker, nullptr);
+
+  host->context_ = JS_NewContext(runtime);
+  auto profiler = setUp(host->context_, "main");
+  if (!profiler)
+    return profiler.error();
+  host->profiler_ = *profiler;
+  addGlobals(host->context_, options.arguments);
+  if (options.memoryLimit != 0)
+    JS_SetMemoryLimit(runtime, options.memoryLimit);
+  if (options.stackSize != 0)
+    JS_SetMaxStackSize(runtime, options.stackSize);
+  return host;
+}
+
+ScriptHost::~ScriptHost() {
+  if (runtime_ == nullptr)
+    return;
+  JS_FreeValueRT(runtime_, program_->compiled);
+  js_std_free_handlers(runtime_);
+  if (context_ != nullptr)
+    JS_FreeContext(context_);
+  JS_FreeRuntime(runtime_);
+}
+
+bool ScriptHost::compile() {
+  Program &program = *program_;
+  const int type = program.isModule ? JS_EVAL_TYPE_MODULE : JS_EVAL_TYPE_GLOBAL;
+  program.compiled =
+      JS_Eval(context_, program.source->getBufferStart(), program.source->getBufferSize(),
+              program.path.c_str(), type | JS_EVAL_FLAG_COMPILE_ONLY);
+  program.source.reset();
+  return succeeded(context_, JS_DupValue(context_, program.compiled));
+}
+
+int ScriptHost::run() {
+  const JSValue compiled = std::exchange(program_->compiled, JS_UNDEFINED);
+  if (program_->isModule)
+    js_module_set_import_meta(context_, compiled, true, true);
+  const JSValue result = JS_EvalFunction(context_, compiled);
+  if (!succeeded(context_, program_->isModule ? js_std_await(context_, result) : result))
+    return 1;
+  js_std_loop(context_);
+  return 0;
+}
+
+std::vector<Recording> ScriptHost::stopScriptRecordings() {
+  Profilers &profilers = Profilers::get();
+  const std::lock_guard lock(profilers.mutex);
+  std::vector<Recording> recordings;
+  for (const auto &profiler : profilers.list)
+    if (Expected<Recording> recording = profiler->stop())
+      recordings.push_back(*std::move(recording));
+  return recordings;
+}
+
+} // namespace jsprof::tool
