@@ -57,7 +57,7 @@ private:
     const ProgressLine progress("applying source maps to", name);
     const std::string folder = llvm::sys::path::parent_path(path).str();
     if (!byFolder_.contains(folder)) {
-      Expected<Symbolicator> created = Symbolicator::create(optionsFor(folder));
+      Expected<Symbolicator> created = Symbolicator::create(optionsFor(folder, path.empty()));
       if (!created)
         return created.error();
       byFolder_.emplace(folder, std::move(*created));
@@ -65,11 +65,12 @@ private:
     return byFolder_.at(folder).apply(profile, name);
   }
 
-  SourceMapOptions optionsFor(const std::string &folder) const {
+  SourceMapOptions optionsFor(const std::string &folder, bool isRecording) const {
     SourceMapOptions maps{.files = options_.sourceMaps,
                           .directories = options_.sourceMapDirs,
                           .discover = !options_.noSourceMaps,
-                          .fetch = options_.fetch};
+                          .fetch = options_.fetch,
+                          .requireUse = !isRecording};
     if (!folder.empty())
       maps.baseDirectories = {folder};
     return maps;

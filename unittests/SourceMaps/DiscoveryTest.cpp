@@ -68,7 +68,7 @@ TEST_F(Discovering, ThroughTheCallback) {
     return minifiedApp().map();
   };
   EXPECT_TRUE(isMapped("http://host/app.bundle?dev=1", {.fetch = fetch}));
-  EXPECT_EQ(std::count(asked.begin(), asked.end(), "http://host/app.map?dev=1"), 1);
+  EXPECT_THAT(asked, ElementsAre("http://host/app.bundle?dev=1", "http://host/app.map?dev=1"));
 }
 
 TEST_F(Discovering, AMapThatIsMissingBrokenOrStaleIsLeftOutWithANote) {

@@ -24,6 +24,7 @@ TEST(Outline, NamesFunctionsAsEnginesDo) {
   expectNames({
       {"async function* walk(a = {}) { HERE }", "walk"},
       {"const größe = function () { HERE }", "größe"},
+      {"\uFEFFfunction first() { HERE }", "first"},
       {"const outer = function inner() { HERE }", "inner"},
       {"let f = async x => HERE", "f"},
       {"A.prototype.run = function () { HERE }", "run"},

@@ -94,7 +94,7 @@ public:
       if (candidate->isUsed || scripts_.empty() || wasApplied(*candidate->map))
         continue;
       Error error = refusal(*candidate, profileName);
-      if (library_.options().requireUse || !candidate->namesakes.empty())
+      if (library_.options().requireUse || !mayBeForUnsampledScript(*candidate))
         return error;
       notes.push_back(std::move(error.message));
     }
@@ -158,11 +158,7 @@ private:
     size_t bestIndex = 0;
     for (const size_t index : open) {
       std::optional<Fit> fit = tryOn(index, chain, first);
-      // With nothing to go by, only a script that has no rival gets the map.
-      const int needed =
-          best ? best->support + 1
-               : static_cast<int>(scripts_.size() > 1 || !library_.options().requireUse);
-      if (fit && fit->support >= needed) {
+      if (fit && (fit->support > (best ? best->support : 0) || isOnlyChoice(scripts_[index]))) {
         best = std::move(fit);
         bestIndex = index;
       }
@@ -170,6 +166,12 @@ private:
     if (best)
       mappers_[bestIndex] = std::move(best->mapper);
     return best.has_value();
+  }
+
+  /// Whether a map must be meant for `script`, though its positions give no sign either way.
+  bool isOnlyChoice(const ProfiledScript &script) const {
+    return scripts_.size() == 1 && library_.options().requireUse &&
+           llvm::none_of(script.functions, [](const GeneratedFunction &f) { return f.hasHead(); });
   }
 
   /// The scripts that `map` may yet be for, those with most functions first.
@@ -202,6 +204,12 @@ private:
     if (!candidate.objection)
       candidate.objection = fit.error();
     return std::nullopt;
+  }
+
+  /// A program in bytecode is one script.
+  bool mayBeForUnsampledScript(const Candidate &candidate) const {
+    return candidate.namesakes.empty() && !candidate.map->isForBytecode() &&
+           llvm::none_of(scripts_, [](const ProfiledScript &script) { return script.isBytecode; });
   }
 
   /// Whether the profile was saved after mapping, and so has the map's sources for scripts.

@@ -37,9 +37,7 @@ std::optional<ScriptMapper> Discovery::findForText(const ProfiledScript &script)
   std::string objection;
   for (const Lead &lead : remember(leads_, script.name, [&] { return leadsFor(script.name); })) {
     Expected<Fit> fit = lead.map ? checkFit(library_, Chain(**lead.map), script) : lead.map.error();
-    if (fit && !lead.isGuess)
-      return fit->mapper;
-    if (fit && fit->support > (best ? best->support : 0))
+    if (fit && (best ? fit->support > best->support : fit->support > 0 || !lead.isGuess))
       best = *std::move(fit);
     else if (!fit && objection.empty())
       objection =
@@ -91,7 +89,7 @@ std::vector<Discovery::Lead> Discovery::leadsFor(const std::string &name) {
 }
 
 void Discovery::addLeadsOfScript(const std::string &name, std::vector<Lead> &leads) {
-  const std::optional<Resource> script = library_.locate(name);
+  const Resource *script = library_.locate(name);
   const std::string_view link = script ? findMapLink(script->bytes.view()) : std::string_view();
   if (link.starts_with("data:")) {
     leads.push_back({library_.inlineMap(link, script->url)});

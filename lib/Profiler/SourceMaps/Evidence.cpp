@@ -45,7 +45,7 @@ Sign signOf(const ScriptMapper &mapper, const GeneratedFunction &function) {
 
 Evidence::Evidence(const ScriptMapper &mapper, const ProfiledScript &script) {
   for (const GeneratedFunction &function : script.functions) {
-    if (script.isBytecode ? function.start.address == 0 : !function.hasHead())
+    if (script.isBytecode ? function.isTopLevel() : !function.hasHead())
       continue;
     signs_.push_back(signOf(mapper, function));
     namedAstray_ += signs_.back() == Sign::Astray && !function.name.empty();

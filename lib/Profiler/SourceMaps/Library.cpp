@@ -63,7 +63,7 @@ Expected<const SourceMap *> Library::inlineMap(std::string_view dataUrl,
   return keep(InputBuffer(*content), scriptUrl, name);
 }
 
-std::optional<Resource> Library::locate(const std::string &name) const {
+std::optional<Resource> Library::search(const std::string &name) const {
   if (name.empty())
     return std::nullopt;
   std::vector<std::string> urls = {name};
@@ -76,21 +76,22 @@ std::optional<Resource> Library::locate(const std::string &name) const {
   return std::nullopt;
 }
 
+const Resource *Library::locate(const std::string &name) {
+  const std::optional<Resource> &resource =
+      remember(resources_, name, [&] { return search(name); });
+  return resource ? &*resource : nullptr;
+}
+
 const Script *Library::script(const std::string &name) {
   const std::optional<Script> &script = remember(scripts_, name, [&]() -> std::optional<Script> {
-    std::optional<Resource> resource = locate(name);
-    if (!resource)
+    const Resource *resource = locate(name);
+    if (resource == nullptr)
       return std::nullopt;
-    Script found{std::move(resource->bytes)};
+    Script found{Text(resource->bytes.view())};
     found.functions = outline(found.text, Dialect{});
     return found;
   });
   return script && script->functions ? &*script : nullptr;
-}
-
-std::optional<std::string_view> Library::textOf(const std::string &name) {
-  const std::optional<Resource> &resource = remember(texts_, name, [&] { return locate(name); });
-  return resource ? std::optional(resource->bytes.view()) : std::nullopt;
 }
 
 const FunctionMap *Library::functionsOf(const SourceMap &map, uint32_t source) {

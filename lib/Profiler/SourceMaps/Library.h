@@ -20,8 +20,7 @@ struct Resource {
 
 /// The text of a generated script, and the functions in it.
 struct Script {
-  InputBuffer bytes;
-  Text text{bytes.view()};
+  Text text;
   std::optional<FunctionMap> functions = {};
 };
 
@@ -43,18 +42,18 @@ public:
   /// The map in a `data:` URL at the end of the script `scriptUrl`.
   Expected<const SourceMap *> inlineMap(std::string_view dataUrl, const std::string &scriptUrl);
 
-  /// Reads a script by the name that a profile gives it. The result is not kept.
-  std::optional<Resource> locate(const std::string &name) const;
+  /// Any script, by the name that a profile gives it. Null if it cannot be read.
+  const Resource *locate(const std::string &name);
   /// A generated script, by name or URL. Null unless it can be read and outlined.
   const Script *script(const std::string &name);
-  /// The text of any script, by name.
-  std::optional<std::string_view> textOf(const std::string &name);
+
   /// The functions of an original source: Metro's list, or else those in its text. Null if neither
   /// is to be had.
   const FunctionMap *functionsOf(const SourceMap &map, uint32_t source);
 
 private:
   std::optional<InputBuffer> read(const std::string &url) const;
+  std::optional<Resource> search(const std::string &name) const;
   Expected<const SourceMap *> keep(InputBuffer json, const std::string &location,
                                    const std::string &name);
   std::optional<FunctionMap> findFunctions(const SourceMap &map, uint32_t source);
@@ -64,7 +63,7 @@ private:
   std::deque<SourceMap> maps_;
   std::map<std::string, Expected<const SourceMap *>> mapsByUrl_;
   std::map<std::string, std::optional<Script>> scripts_;
-  std::map<std::string, std::optional<Resource>> texts_;
+  std::map<std::string, std::optional<Resource>> resources_;
   std::map<const Source *, std::optional<FunctionMap>> functions_;
   /// By source, the points that a map leads to.
   std::map<const SourceMap *, std::vector<std::vector<Point>>> originalPoints_;

@@ -23,7 +23,7 @@ bool isInlined(const OriginalFunction &inner, Point point, const OriginalFunctio
 } // namespace
 
 bool GeneratedFunction::isTopLevel() const {
-  return start.line == 1 && start.column == 1 &&
+  return (start == Position{1, 1} || start.address == 0) &&
          (name.empty() || name == "global" || isSynthetic(name));
 }
 
@@ -92,11 +92,11 @@ std::optional<Origin> ScriptMapper::originOfHead(const GeneratedFunction &functi
   // Code that has no source need not say so, and then seems to belong to the segment before it.
   constexpr size_t kLongestKeywords = std::string_view("export default async function* ").size();
   const Scope *scope = generatedScopeAt(*point);
-  const bool isInHead = scope != nullptr ? scope->statement <= segment->generated
-                                         : segment->generated.column == 0 ||
-                                               point->column - segment->generated.column <=
-                                                   function.name.size() + kLongestKeywords;
-  return isInHead ? chain_.follow(*segment) : std::nullopt;
+  const uint32_t column = segment->generated.column;
+  const bool isNear =
+      column == 0 || point->column - column <= function.name.size() + kLongestKeywords;
+  const bool isItsOwn = scope != nullptr ? scope->statement <= segment->generated : isNear;
+  return isItsOwn ? chain_.follow(*segment) : std::nullopt;
 }
 
 /// A line with no column, as V8's ticks and pprof have, is of use only if it came from one line.
@@ -164,10 +164,12 @@ size_t ScriptMapper::rankInStatement(const Origin &origin,
                                      const GeneratedFunction &function) const {
   constexpr size_t kMostInStatement = 16;
   const Scope *scope = generatedScopeAt(*pointOf(function.start));
+  if (scope == nullptr)
+    return 0;
+  const size_t most =
+      std::min<size_t>(kMostInStatement, scope - script_->functions->scopes().data());
   size_t rank = 0;
-  for (;
-       scope != nullptr && scope != script_->functions->scopes().data() && rank < kMostInStatement;
-       ++rank) {
+  for (; rank < most; ++rank) {
     const Segment *segment = mappings().find((--scope)->start);
     const std::optional<Origin> other = segment != nullptr ? chain_.follow(*segment) : std::nullopt;
     if (!other || other->point != origin.point || !other->sharesSourceWith(origin))
@@ -183,15 +185,18 @@ bool ScriptMapper::isModuleWrapper(const Origin &origin, const GeneratedFunction
          !originOfBody(function);
 }
 
+/// A line may hold several functions, so this one keeps its name.
+std::optional<OriginalFunction> ScriptMapper::byLine(const GeneratedFunction &function) const {
+  std::optional<Origin> origin = originOfLine(function.start.line - 1);
+  if (!origin)
+    return std::nullopt;
+  origin->name = function.name;
+  return OriginalFunction{*origin, scopeAt(*origin)};
+}
+
 std::optional<OriginalFunction> ScriptMapper::byHead(const GeneratedFunction &function) const {
-  if (function.start.line != 0 && function.start.column == 0) {
-    std::optional<Origin> line = originOfLine(function.start.line - 1);
-    if (!line)
-      return std::nullopt;
-    const Scope *scope = scopeAt(*line);
-    line->name = function.name;
-    return OriginalFunction{*line, scope};
-  }
+  if (function.start.line != 0 && function.start.column == 0)
+    return byLine(function);
 
   std::optional<Origin> origin = originOfHead(function);
   if (!origin)
@@ -247,9 +252,9 @@ std::string_view ScriptMapper::nameByToken(const GeneratedFunction &function) co
     // A token as long as the name has no other segment in it, and one soon after it.
     const Point end{start.line, static_cast<uint32_t>(column + length)};
     const Point soon{start.line, end.column + 4};
-    if (const std::string_view name = nameAt(token); !name.empty() &&
-                                                     mappings().between(token, end).size() == 1 &&
-                                                     !mappings().between(end, soon).empty())
+    const bool isAsLong =
+        mappings().between(token, end).size() == 1 && !mappings().between(end, soon).empty();
+    if (const std::string_view name = nameAt(token); isAsLong && !name.empty())
       return name;
   }
   return function.name;

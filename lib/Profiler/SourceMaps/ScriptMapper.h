@@ -76,6 +76,7 @@ private:
   size_t rankInStatement(const Origin &origin, const GeneratedFunction &function) const;
   bool isModuleWrapper(const Origin &origin, const GeneratedFunction &function) const;
 
+  std::optional<OriginalFunction> byLine(const GeneratedFunction &function) const;
   std::optional<OriginalFunction> byHead(const GeneratedFunction &function) const;
   OriginalFunction around(Origin origin, std::string_view generatedName) const;
   std::string_view nameByToken(const GeneratedFunction &function) const;

@@ -84,7 +84,8 @@ Expected<Symbolication> Symbolicator::apply(Profile &profile, std::string_view n
 std::optional<std::string_view> Symbolicator::sourceText(std::string_view script) {
   if (const auto content = state_->contents.find(script); content != state_->contents.end())
     return content->second;
-  return state_->library.textOf(std::string(script));
+  const Resource *file = state_->library.locate(std::string(script));
+  return file != nullptr ? std::optional(file->bytes.view()) : std::nullopt;
 }
 
 } // namespace jsprof

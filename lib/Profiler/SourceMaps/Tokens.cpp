@@ -17,7 +17,10 @@ public:
   std::optional<std::vector<Token>> run() {
     tokens_.reserve(text_.size() / 4);
     tokens_.emplace_back();
-    if (text_.starts_with("#!"))
+    // `sourcesContent` keeps a file's byte order mark.
+    if (constexpr std::string_view kMark = "\uFEFF"; text_.starts_with(kMark))
+      skip(kMark.size());
+    if (rest().starts_with("#!"))
       skipTo("\n");
     while (at_ < text_.size() && isBalanced_) {
       switch (contexts_.back().mode) {
