@@ -80,11 +80,12 @@ Status savePage(const Diff &diff, const std::string &title, const std::string &p
 
 Status present(const Diff &diff, const DiffFlags &flags) {
   const std::string title = inputName(flags.before.file) + " → " + inputName(flags.after.file);
-  Status status = print([&](const Sink &sink) {
-    return render(diff, flags.presentation.top, renderOptions(flags.presentation, title), sink);
-  });
-  if (status && !flags.page.empty())
-    status = savePage(diff, title, flags.page);
+  // The page comes first, since a reader that stops early ends the process.
+  Status status = flags.page.empty() ? Status() : savePage(diff, title, flags.page);
+  if (status)
+    status = print([&](const Sink &sink) {
+      return render(diff, flags.presentation.top, renderOptions(flags.presentation, title), sink);
+    });
   if (status && flags.failAbove && diff.busy.grewAbove(*flags.failAbove))
     return Error{"--fail-above: " + describeBusyChange(diff)};
   return status;

@@ -1,10 +1,11 @@
 #include "Presentation.h"
 
 #include "Profiler/Reports/Terminal.h"
-#include "Profiler/Support/OutputFile.h"
 
 #include <CLI/CLI.hpp>
+#include <llvm/Support/Errno.h>
 
+#include <cstdio>
 #include <unistd.h>
 
 namespace jsprof::tool {
@@ -36,6 +37,14 @@ RenderOptions renderOptions(const PresentationOptions &options, std::string titl
           .width = terminalWidth(STDOUT_FILENO)};
 }
 
-Status print(const std::function<Status(const Sink &)> &produce) { return writeFile("-", produce); }
+Status print(const std::function<Status(const Sink &)> &produce) {
+  // Not writeFile(), which makes an error of a closed pipe: `| head` should end a report quietly.
+  return produce([](std::string_view bytes) -> Status {
+    if (std::fwrite(bytes.data(), 1, bytes.size(), stdout) != bytes.size() ||
+        std::fflush(stdout) != 0)
+      return Error{"cannot write to standard output: " + llvm::sys::StrError()};
+    return {};
+  });
+}
 
 } // namespace jsprof::tool

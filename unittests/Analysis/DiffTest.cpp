@@ -127,6 +127,16 @@ TEST(Diff, ABuiltinIsNotAScriptsFunctionOfThatName) {
               UnorderedElementsAre("v1.js -9", " +2"));
 }
 
+TEST(Diff, AFormatWithOneValueMeetsTheOthersDefault) {
+  Profile single = timelineOf({"a"});
+  Profile both = timelineOf({"a"});
+  both.valueTypes = {ValueType::wall(), ValueType::cpu()};
+  both.defaultValue = 1;
+  both.threads[0].values = {{9 * kMillisecond}, {kMillisecond}};
+  ASSERT_OK(makeComparable(single, both));
+  EXPECT_EQ(Diff(single, both).busy.delta(), 0);
+}
+
 TEST(Diff, RefusesToCompareBytesWithTime) {
   Profile timed = timelineOf({"a"});
   Profile heap = timelineOf({"a"});

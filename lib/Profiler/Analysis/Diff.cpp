@@ -150,10 +150,13 @@ const ValueType &Diff::valueType() const { return defaultType(after.profile); }
 Status makeComparable(Profile &before, Profile &after) {
   const ValueType first = defaultType(before);
   const ValueType second = defaultType(after);
+  const bool areTimes = first.isTime() && second.isTime();
+  // A format with one value calls it wall time, whichever clock it was recorded on.
+  if (areTimes && (before.valueTypes.size() == 1 || after.valueTypes.size() == 1))
+    return {};
   // Counting samples is the last resort, since it takes the two intervals to be the same.
   const bool preferSecond = first == ValueType::count() && before.findValue(second);
-  if ((!preferSecond && measure(after, first)) || measure(before, second) ||
-      (first.isTime() && second.isTime()))
+  if ((!preferSecond && measure(after, first)) || measure(before, second) || areTimes)
     return {};
   return Error{"the profiles measure different things: " + first.name + " in " + first.unit +
                    ", and " + second.name + " in " + second.unit,

@@ -79,8 +79,9 @@ Section functions(const Diff &diff, const std::vector<const FunctionChange *> &c
 std::string headlineOf(const Diff &diff) {
   const ValueType &type = diff.valueType();
   const Change &busy = diff.busy;
-  const std::string subject =
-      type.isTime() ? "Busy " + nounOf(type) : "The total of " + nounOf(type);
+  const std::string subject = type == ValueType::count()
+                                  ? "The number of busy samples"
+                                  : (type.isTime() ? "Busy " : "Total ") + nounOf(type);
   if (diff.functions.empty())
     return "There are no samples to compare.";
   if (busy.delta() == 0)

@@ -57,7 +57,7 @@ private:
     const StateSplit &states = report_.states;
     if (report_.functions.empty())
       header.notes.push_back({"There are no samples to report."});
-    else if (!states[State::Idle].isEmpty())
+    else if (states[State::Idle].value != 0)
       header.notes.push_back({"Busy for " + formatValue(states.busy().value, scale_.type) + " (" +
                               formatShare(states.busy().value, states.total().value) +
                               "). Percentages are of that, except by state."});
@@ -149,6 +149,14 @@ private:
     return section;
   }
 
+  /// A path has no column for locations, so a nameless function goes by its file and line.
+  std::string nameInPath(FunctionId function) const {
+    const std::string location = locationOf(tables_, function);
+    if (tables_[function].definition.name != StringId::Empty || location.empty())
+      return shortName(displayName(tables_, function));
+    return '(' + shortName(location.substr(location.find_last_of("/\\") + 1)) + ')';
+  }
+
   /// The innermost functions, with direct recursion folded.
   std::string describe(const Path &path) const {
     constexpr size_t kMostNames = 6;
@@ -157,7 +165,7 @@ private:
     while (next != path.functions.end() && names.size() < kMostNames) {
       const auto first = next;
       next = std::find_if(first, path.functions.end(), [&](FunctionId id) { return id != *first; });
-      names.push_back(shortName(displayName(tables_, *first)) +
+      names.push_back(nameInPath(*first) +
                       (next - first > 1 ? " ×" + std::to_string(next - first) : ""));
     }
     if (const int64_t rest = path.depth - (next - path.functions.begin()); rest > 0)

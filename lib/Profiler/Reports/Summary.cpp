@@ -15,13 +15,17 @@ std::string summarize(const Profile &profile, bool colour) {
 
   std::string split;
   for (const State state : StateSplit::kStates)
-    if (!states[state].isEmpty())
+    if (states[state].value != 0)
       split += (split.empty() ? ": " : ", ") + std::string(nameOf(state)) + ' ' +
                formatShare(states[state].value, states.total().value);
 
   const Scale scale{profile.valueTypes[profile.defaultValue], states.busy().value};
+  const std::string amount =
+      scale.type == ValueType::wall()
+          ? ""
+          : ", " + formatValue(states.total().value, scale.type) + " of " + nounOf(scale.type);
   Section summary = functionTable(profile.tables, scale, functions, kRows, &Cost::self);
-  summary.heading = describeExtent(profile) + split;
+  summary.heading = describeExtent(profile) + amount + split;
   summary.notes = lossNotes(profile);
   return toText({summary}, colour, terminalWidth(STDERR_FILENO));
 }
