@@ -55,7 +55,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   const auto loaded = [] {
     return std::vector{std::make_shared<const scripts::Script>(scripts::Script{"app.js", "f()"})};
   };
-  Target target({.prepare = [](Profile &) {}}, {start, stop, loaded});
+  Target target({.sourceMaps = {.discover = false}}, {start, stop, loaded});
   converse(target, {reinterpret_cast<const char *>(data), size});
   require(!isRecording, "a recording ends with its client");
   return 0;

@@ -4,6 +4,7 @@ add_executable(jsprof
   Diagnostics.cpp
   Diff.cpp
   LastWords.cpp
+  Live.cpp
   Main.cpp
   Outputs.cpp
   Pipeline.cpp

@@ -1,6 +1,9 @@
 #include "LastWords.h"
 
 #include "Diagnostics.h"
+#include "Live.h"
+
+#include "Profiler/Support/Threads.h"
 
 #include <algorithm>
 #include <array>
@@ -79,16 +82,6 @@ void awaitFatalSignal() {
   dieOf(state->signal);
 }
 
-/// The thread takes no signal, so that those of a script still interrupt the script's own waiting.
-void startWatcher() {
-  sigset_t all;
-  sigset_t before;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &before);
-  std::thread(awaitFatalSignal).detach();
-  pthread_sigmask(SIG_SETMASK, &before, nullptr);
-}
-
 void onExit(int status, void * /*unused*/) {
   if (getpid() == state->process && sayLastWords(status) != status)
     _exit(state->status);
@@ -99,7 +92,7 @@ void onExit(int status, void * /*unused*/) {
 void setLastWords(std::function<int()> work, SamplingProfiler &script) {
   state = new State{.work = std::move(work), .script = script.shared_from_this()};
   sem_init(&state->signalled, 0, 0);
-  startWatcher();
+  threadWithoutSignals(awaitFatalSignal).detach();
   for (const int signal : kFatalSignals) {
     // One that is ignored, as under nohup, stays so.
     struct sigaction inherited {};
@@ -125,6 +118,7 @@ int sayLastWords(int status) {
 extern "C" sighandler_t __real_signal(int signal, sighandler_t handler);
 extern "C" sighandler_t __wrap_signal(int signal, sighandler_t handler) {
   using namespace jsprof::tool;
+  yieldSignalToScript(signal);
   const bool isFatal = std::count(kFatalSignals.begin(), kFatalSignals.end(), signal) > 0;
   return __real_signal(signal,
                        state != nullptr && isFatal && handler == SIG_DFL ? onFatalSignal : handler);

@@ -1,6 +1,7 @@
 #include "Commands.h"
 #include "Diagnostics.h"
 #include "LastWords.h"
+#include "Live.h"
 #include "Outputs.h"
 #include "Pipeline.h"
 #include "ScriptHost.h"
@@ -28,6 +29,7 @@ struct RunOptions {
   uint32_t intervalMicros = SamplingOptions().interval / kMicrosecond;
   std::string clock = "wall";
   bool manual = false;
+  LiveOptions live;
   OutputOptions outputs;
   PipelineOptions pipeline;
 };
@@ -56,6 +58,7 @@ OutputOptions outputsFor(const RunOptions &options, const Profile &profile) {
 
 /// Everything that can be refused before the script runs.
 int checkOptions(RunOptions &options) {
+  options.manual = options.manual || options.live.isWanted();
   options.sampling.interval = options.intervalMicros * kMicrosecond;
   options.sampling.clock = options.clock == "cpu" ? ClockKind::CPU : ClockKind::Wall;
   if (const Status valid = options.sampling.validate(); !valid)
@@ -69,18 +72,36 @@ int checkOptions(RunOptions &options) {
   return checkOutputs(outputs, options.outputs.inputs);
 }
 
-/// Ends whatever is still recording, prints its summary, and saves it.
-int saveRecording(const RunOptions &options) {
+/// Prints a recording's summary, and saves it.
+int saveProfile(Profile &profile, const RunOptions &options) {
+  if (profile.threads.empty())
+    return 0;
+  const Status prepared = applyPipeline(profile, options.pipeline);
+  const int status = prepared ? 0 : fail(prepared.error());
+  std::fputs(summarize(profile, wantsColour(STDERR_FILENO)).c_str(), stderr);
+  return std::max(status, saveOutputs(profile, outputsFor(options, profile)));
+}
+
+/// Ends whatever is still recording, and saves it.
+int saveRecording(const RunOptions &options, Live *live) {
+  if (std::optional<Profile> profile = live != nullptr ? live->close() : std::nullopt)
+    return saveProfile(*profile, options);
   Expected<Profile> profile =
       process::isRecording() ? process::stop() : toProfile(ScriptHost::stopScriptRecordings());
-  if (!profile)
-    return fail(profile.error());
-  if (profile->threads.empty())
-    return 0;
-  const Status prepared = applyPipeline(*profile, options.pipeline);
-  const int status = prepared ? 0 : fail(prepared.error());
-  std::fputs(summarize(*profile, wantsColour(STDERR_FILENO)).c_str(), stderr);
-  return std::max(status, saveOutputs(*profile, outputsFor(options, *profile)));
+  return profile ? saveProfile(*profile, options) : fail(profile.error());
+}
+
+/// Starts recording, or else lets others do so.
+Expected<std::shared_ptr<Live>> begin(const RunOptions &options) {
+  if (options.manual)
+    return Live::start(options.live,
+                       {.title = llvm::sys::path::filename(options.script.arguments.front()).str(),
+                        .sampling = options.sampling,
+                        .pipeline = options.pipeline,
+                        .save = [options](Profile &profile) { saveProfile(profile, options); }});
+  if (const Status started = process::start(options.sampling); !started)
+    return started.error();
+  return std::shared_ptr<Live>();
 }
 
 int run(RunOptions &options) {
@@ -89,9 +110,9 @@ int run(RunOptions &options) {
   const Expected<std::unique_ptr<ScriptHost>> host = ScriptHost::create(options.script);
   if (!host)
     return fail(host.error());
-  if (!options.manual)
-    if (const Status started = process::start(options.sampling); !started)
-      return fail(started.error());
+  const Expected<std::shared_ptr<Live>> live = begin(options);
+  if (!live)
+    return fail(live.error());
   if (!(*host)->compile())
     return kExitFailure;
 
@@ -99,11 +120,13 @@ int run(RunOptions &options) {
   llvm::SmallString<256> directory;
   (void)llvm::sys::fs::current_path(directory);
   setLastWords(
-      [options, directory] {
+      [options, directory, live = *live] {
         (void)llvm::sys::fs::set_current_path(directory);
-        return saveRecording(options);
+        return saveRecording(options, live.get());
       },
       (*host)->profiler());
+  if (*live)
+    (*live)->holdScript();
   return sayLastWords((*host)->run());
 }
 
@@ -140,6 +163,7 @@ Command addRunCommand(CLI::App &app) {
   command->add_flag("-m,--module", options->script.isModule, "Load SCRIPT as a module, as qjs -m");
   addSize("--memory-limit", options->script.memoryLimit, "The engine's memory limit, as in qjs");
   addSize("--stack-size", options->script.stackSize, "The engine's stack limit, as in qjs");
+  addLiveOptions(*command, options->live);
   addPipelineOptions(*command, options->pipeline);
   return {command, [options] { return run(*options); }};
 }

@@ -1,3 +1,3 @@
 jsprof_add_unittest(Inspector
-  SOURCES AddressTest.cpp DeviceProtocolTest.cpp InspectorTest.cpp SessionTest.cpp
+  SOURCES AddressTest.cpp CInterfaceTest.cpp DeviceProtocolTest.cpp InspectorTest.cpp SessionTest.cpp
   LIBRARIES Profiler::Inspector)

@@ -20,12 +20,12 @@ TEST(Inspector, TakesMessagesFromAHostsTransport) {
   Inspector inspector;
   Inbox inbox;
   const Inspector::ClientId client = inspector.connect(inbox.sender());
-  inspector.dispatch(client, R"({"id":1,"method":"Profiler.start"})");
+  ASSERT_OK(inspector.dispatch(client, R"({"id":1,"method":"Profiler.start"})"));
   EXPECT_THAT(inbox.take(), ElementsAre(R"({"id":1,"result":{}})"));
   EXPECT_TRUE(process::isRecording());
   inspector.disconnect(client);
   EXPECT_FALSE(process::isRecording());
-  inspector.dispatch(client, "{}");
+  EXPECT_FALSE(inspector.dispatch(client, "{}"));
   EXPECT_TRUE(inbox.take().empty());
 }
 

@@ -2,6 +2,7 @@
 
 #include "Profiler/Model/Profile.h"
 #include "Profiler/Sampling/Options.h"
+#include "Profiler/SourceMaps/Symbolicator.h"
 
 #include <functional>
 #include <memory>
@@ -18,9 +19,13 @@ struct InspectorOptions {
   std::string title = "jsprof";
   /// How to record, unless the client asks for another interval.
   SamplingOptions sampling = {};
+  /// Keeps a copy of each script that is compiled from now on, for DevTools to show.
+  bool showsScripts = true;
   /// The names by which clients may call this machine, besides `localhost` and its addresses.
   std::vector<std::string> allowedHosts = {};
-  /// Edits each recording before it is sent. By default, the scripts' own source maps are applied.
+  /// Applied to each recording before it is sent. By default these are the scripts' own maps.
+  SourceMapOptions sourceMaps = {};
+  /// Edits each recording after that, to filter it for example.
   std::function<void(Profile &)> prepare = nullptr;
   /// Called when the inspector has started a recording.
   std::function<void()> onRecording = nullptr;
@@ -34,7 +39,7 @@ struct InspectorOptions {
 /// It evaluates no code. Its methods may be called from any thread but that one.
 class Inspector {
 public:
-  static constexpr std::string_view kDefaultAddress = "127.0.0.1:9229";
+  static constexpr const char *kDefaultAddress = "127.0.0.1:9229";
 
   /// What toggleRecording() did.
   struct Toggled {
@@ -48,8 +53,6 @@ public:
   using Send = std::function<void(std::string message)>;
   enum class ClientId : uint32_t {};
 
-  /// From the first listen(), connectToMetro() or connect(), the text of each script that is
-  /// compiled is kept for DevTools to show. So call those before loading scripts.
   explicit Inspector(InspectorOptions options = {});
   Inspector(const Inspector &) = delete;
   Inspector &operator=(const Inspector &) = delete;
@@ -71,7 +74,7 @@ public:
   /// Adds a client that the host carries messages for. `send` is not called after disconnect().
   ClientId connect(Send send);
   /// Takes a message from that client, and returns once the answer has gone to its `send`.
-  void dispatch(ClientId client, std::string_view message);
+  Status dispatch(ClientId client, std::string_view message);
   void disconnect(ClientId client);
 
   /// Ends the inspector's work and its thread. A recording that it started is stopped, sent to

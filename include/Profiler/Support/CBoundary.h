@@ -2,6 +2,8 @@
 
 #include "Profiler/Support/Error.h"
 
+#include <algorithm>
+#include <cstring>
 #include <exception>
 
 /// For the functions of the C interface, which let no exception out.
@@ -20,6 +22,17 @@ template <typename Work> int guard(Work work) noexcept {
   } catch (const std::exception &error) {
     return fail({error.what()});
   }
+}
+
+/// The fields that the caller's version of the structure has, and zeros for the rest.
+template <typename Options> Expected<Options> complete(const Options *given) {
+  Options options{};
+  if (given == nullptr)
+    return options;
+  if (given->size < sizeof given->size)
+    return Error{"the options have no size", "initialise them with their macro in jsprof.h"};
+  std::memcpy(&options, given, std::min(given->size, sizeof options));
+  return options;
 }
 
 } // namespace jsprof::c

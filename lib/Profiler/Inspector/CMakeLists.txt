@@ -1,5 +1,5 @@
 jsprof_add_library(Inspector
-  SOURCES Address.cpp DeviceProtocol.cpp Inspector.cpp Message.cpp MetroClient.cpp Network.cpp
+  SOURCES Address.cpp CAPI.cpp DeviceProtocol.cpp Inspector.cpp Message.cpp MetroClient.cpp Network.cpp
     RemoteSession.cpp RemoteTarget.cpp ScrapeEndpoint.cpp ScriptCatalog.cpp Server.cpp Session.cpp
     SessionRecording.cpp Target.cpp
   PUBLIC Profiler::Sampling

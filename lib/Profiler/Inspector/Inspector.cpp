@@ -2,12 +2,12 @@
 
 #include "Limits.h"
 #include "MetroClient.h"
+#include "Profiler/Support/Threads.h"
 #include "Server.h"
 #include "Session.h"
 
 #include <unistd.h>
 
-#include <csignal>
 #include <future>
 #include <list>
 #include <mutex>
@@ -17,20 +17,6 @@ namespace jsprof {
 namespace {
 
 using namespace inspector;
-
-/// A thread that the host's signals are never delivered to.
-std::thread threadWithoutSignals(std::function<void()> body) {
-  struct AllSignalsBlocked {
-    AllSignalsBlocked() {
-      sigset_t all;
-      sigfillset(&all);
-      pthread_sigmask(SIG_BLOCK, &all, &usual);
-    }
-    ~AllSignalsBlocked() { pthread_sigmask(SIG_SETMASK, &usual, nullptr); }
-    sigset_t usual{};
-  } const inherited;
-  return std::thread(std::move(body));
-}
 
 /// What the inspector's thread owns. The loop's sockets own sessions, which refer to the target,
 /// and the members after the loop own its timers: hence this order.
@@ -104,8 +90,11 @@ private:
   std::thread thread_;
 };
 
-Inspector::Inspector(InspectorOptions options)
-    : state_(std::make_unique<State>(std::move(options))) {}
+Inspector::Inspector(InspectorOptions options) {
+  if (options.showsScripts)
+    scripts::startKeeping();
+  state_ = std::make_unique<State>(std::move(options));
+}
 
 Inspector::~Inspector() {
   // Taking the parent's sockets out of the kernel's shared poll set would leave the parent deaf.
@@ -124,7 +113,6 @@ Expected<std::string> Inspector::listen(std::string_view address) {
   const Expected<Address> parsed = Address::parse(address, kInspectorPort);
   if (!parsed)
     return parsed.error();
-  scripts::startKeeping();
   return state_->call<Expected<std::string>>(
       closedError(), [&](Services &services) { return services.server.listen(*parsed); });
 }
@@ -133,7 +121,6 @@ Status Inspector::connectToMetro(std::string_view url) {
   const Expected<Address> parsed = Address::parse(url, kMetroPort);
   if (!parsed)
     return parsed.error();
-  scripts::startKeeping();
   return state_->call<Status>(closedError(), [&](Services &services) {
     services.metroClients.emplace_back(services.target, services.loop, *parsed);
     return Status();
@@ -146,7 +133,6 @@ Expected<Inspector::Toggled> Inspector::toggleRecording() {
 }
 
 Inspector::ClientId Inspector::connect(Send send) {
-  scripts::startKeeping();
   return state_->call(ClientId(), [&](Services &services) {
     const ClientId client{++services.lastClient};
     services.hostSessions.try_emplace(client, services.target, std::move(send));
@@ -154,12 +140,13 @@ Inspector::ClientId Inspector::connect(Send send) {
   });
 }
 
-void Inspector::dispatch(ClientId client, std::string_view message) {
-  state_->call(false, [&](Services &services) {
+Status Inspector::dispatch(ClientId client, std::string_view message) {
+  return state_->call<Status>(closedError(), [&](Services &services) -> Status {
     const auto found = services.hostSessions.find(client);
-    if (found != services.hostSessions.end())
-      found->second.dispatch(message);
-    return true;
+    if (found == services.hostSessions.end())
+      return Error{"the inspector has no such client"};
+    found->second.dispatch(message);
+    return {};
   });
 }
 

@@ -9,10 +9,11 @@
 
 namespace jsprof::inspector {
 
-void ScriptCatalog::update(std::vector<Entry> scripts) {
-  scripts_ = std::move(scripts);
-  for (size_t index = ids_.size(); index < scripts_.size(); ++index)
-    ids_.emplace(scripts_[index]->name, index + 1);
+void ScriptCatalog::add(const Entry &script) {
+  const auto [entry, isNew] = ids_.try_emplace(script->name, size() + 1);
+  if (isNew)
+    scripts_.emplace_back();
+  scripts_[entry->second - 1] = script;
 }
 
 uint32_t ScriptCatalog::idOf(std::string_view name) const {

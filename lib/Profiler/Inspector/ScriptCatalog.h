@@ -7,14 +7,14 @@
 
 namespace jsprof::inspector {
 
-/// The scripts that the runtimes have compiled, under ids that do not change. A client names a
-/// script only by its id, so it can read nothing else.
+/// The scripts that the runtimes have compiled, and their original sources, under ids that do not
+/// change. A client names a script only by its id, so it can read nothing else.
 class ScriptCatalog {
 public:
   using Entry = std::shared_ptr<const scripts::Script>;
 
-  /// `scripts` holds the earlier names first, in the same order.
-  void update(std::vector<Entry> scripts);
+  /// A script replaces an earlier one of the same name, and takes its id.
+  void add(const Entry &script);
 
   /// Ids run from 1 to size().
   uint32_t size() const { return scripts_.size(); }

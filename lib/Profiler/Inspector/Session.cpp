@@ -116,7 +116,7 @@ void Session::enableReactNative(const Call &call) {
 /// For `jsprof attach`, which wants the losses of a recording, and may have source maps of its own.
 void Session::enableExtension(const Call &call) {
   extension_ = Extension::Include;
-  wantsPreparing_ = call.params["raw"].toJSON() != "true";
+  wantsSourceMaps_ = call.params["sourceMaps"].toJSON() != "false";
   reply(call);
 }
 

@@ -67,7 +67,7 @@ private:
   std::optional<uint32_t> announcedScripts_;
   bool hasProfiler_ = false;
   bool isReactNative_ = false;
-  bool wantsPreparing_ = true;
+  bool wantsSourceMaps_ = true;
   Extension extension_ = Extension::Omit;
 };
 

@@ -90,11 +90,9 @@ bool Session::show(const Profile &profile) {
 }
 
 void Session::present(Profile profile, const std::function<void(const ChromeTraceFormat &)> &send) {
-  if (wantsPreparing_)
-    target_.prepare(profile);
+  target_.prepare(profile, wantsSourceMaps_);
   announceScripts();
   const ScriptCatalog &scripts = target_.scripts();
-  // An original source has no id, and DevTools then finds it by its URL.
   const auto idOf = [&](std::string_view name) { return scripts.idOf(name); };
   const Expected<ChromeTraceFormat> trace = ChromeTraceFormat::create(profile, idOf);
   if (trace)

@@ -1,7 +1,5 @@
 #include "Target.h"
 
-#include "Profiler/SourceMaps/Symbolicator.h"
-
 namespace jsprof::inspector {
 
 Target::Target(InspectorOptions options, Runtimes runtimes)
@@ -13,7 +11,8 @@ void Target::log(const std::string &message) const {
 }
 
 const ScriptCatalog &Target::scripts() {
-  scripts_.update(runtimes_.scripts());
+  for (const ScriptCatalog::Entry &script : runtimes_.scripts())
+    scripts_.add(script);
   return scripts_;
 }
 
@@ -52,24 +51,44 @@ std::optional<Profile> Target::interrupt() {
   return std::move(*recorded);
 }
 
-void Target::prepare(Profile &profile) {
+void Target::prepare(Profile &profile, bool withSourceMaps) {
+  if (withSourceMaps)
+    if (const Status mapped = applySourceMaps(profile); !mapped)
+      log(mapped.error().message);
   if (options_.prepare)
     options_.prepare(profile);
-  else
-    applySourceMaps(profile);
 }
 
-void Target::applySourceMaps(Profile &profile) {
-  const ScriptCatalog &catalog = scripts();
-  const auto textOf = [&](const std::string &name) {
-    const scripts::Script *script = catalog.find(catalog.idOf(name));
-    return script != nullptr ? std::optional(script->source) : std::nullopt;
+Status Target::applySourceMaps(Profile &profile) {
+  SourceMapOptions maps = options_.sourceMaps;
+  maps.fetch = [this, &catalog = scripts()](const std::string &name) {
+    if (const scripts::Script *script = catalog.find(catalog.idOf(name)))
+      return std::optional(script->source);
+    return options_.sourceMaps.fetch ? options_.sourceMaps.fetch(name) : std::nullopt;
   };
-  Expected<Symbolicator> symbolicator = Symbolicator::create({.fetch = textOf});
-  const Expected<Symbolication> result =
-      symbolicator ? symbolicator->apply(profile, "the recording") : symbolicator.error();
-  for (const std::string &note : result ? result->notes : std::vector{result.error().message})
+  Expected<Symbolicator> symbolicator = Symbolicator::create(std::move(maps));
+  if (!symbolicator)
+    return symbolicator.error();
+  const Expected<Symbolication> result = symbolicator->apply(profile, "the recording");
+  if (!result)
+    return result.error();
+  for (const std::string &note : result->notes)
     log(note);
+  addOriginalSources(profile.tables, *symbolicator);
+  return {};
+}
+
+/// DevTools shows the time of a line only in what it has been told is a script.
+void Target::addOriginalSources(const Tables &tables, Symbolicator &symbolicator) {
+  std::set<std::string_view> names;
+  for (uint32_t row = 0; row < tables.functionCount(); ++row)
+    if (const Function &function = tables[FunctionId{row}]; function.mapping != Mapping::None)
+      names.insert(tables[function.definition.script]);
+  for (const std::string_view name : names)
+    if (scripts_.idOf(name) == 0)
+      if (const std::optional<std::string_view> text = symbolicator.sourceText(name))
+        scripts_.add(std::make_shared<scripts::Script>(
+            scripts::Script{std::string(name), std::string(*text)}));
 }
 
 Expected<Inspector::Toggled> Target::toggle() {

@@ -46,7 +46,7 @@ public:
   /// Ends the recording, whoever's it is, and sends it to its owner. Gives it as it was recorded.
   std::optional<Profile> interrupt();
   /// What is done to a recording before it is sent.
-  void prepare(Profile &profile);
+  void prepare(Profile &profile, bool withSourceMaps = true);
 
   void addViewer(Viewer &viewer) { viewers_.insert(&viewer); }
   void removeViewer(Viewer &viewer) { viewers_.erase(&viewer); }
@@ -55,7 +55,8 @@ public:
 private:
   void receive(const Profile &profile) override { push(profile); }
   size_t push(const Profile &profile);
-  void applySourceMaps(Profile &profile);
+  Status applySourceMaps(Profile &profile);
+  void addOriginalSources(const Tables &tables, Symbolicator &symbolicator);
 
   InspectorOptions options_;
   Runtimes runtimes_;

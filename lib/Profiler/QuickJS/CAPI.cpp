@@ -41,17 +41,6 @@ template <typename Work> int withRuntime(jsprof_profiler *handle, Work work) noe
 
 std::string textOf(const char *text) { return text != nullptr ? text : ""; }
 
-/// The fields that the caller's version of the structure has, and zeros for the rest.
-template <typename Options> Expected<Options> complete(const Options *given) {
-  Options options{};
-  if (given == nullptr)
-    return options;
-  if (given->size < sizeof given->size)
-    return Error{"the options have no size", "initialise them with their macro in jsprof.h"};
-  std::memcpy(&options, given, std::min(given->size, sizeof options));
-  return options;
-}
-
 template <typename Take> int keep(jsprof_profiler *handle, Take take) {
   return withProfiler(handle, [&](SamplingProfiler &profiler) -> Status {
     const std::lock_guard lock(handle->mutex);
@@ -111,7 +100,7 @@ jsprof_profiler *jsprof_attach(JSContext *ctx) { return jsprof_attach_with(ctx, 
 jsprof_profiler *jsprof_attach_with(JSContext *ctx, const jsprof_attach_options *options) {
   jsprof_profiler *handle = nullptr;
   c::guard([&]() -> Status {
-    const Expected<jsprof_attach_options> given = complete(options);
+    const Expected<jsprof_attach_options> given = c::complete(options);
     if (!given || ctx == nullptr)
       return given ? Error{"the context is NULL"} : given.error();
     const auto profiler = quickjs::attach(
@@ -142,7 +131,7 @@ void jsprof_move_to_this_thread(jsprof_profiler *profiler) {
 
 int jsprof_start(jsprof_profiler *profiler, const jsprof_options *options) {
   return withProfiler(profiler, [&](SamplingProfiler &sampling) -> Status {
-    const Expected<jsprof_options> given = complete(options);
+    const Expected<jsprof_options> given = c::complete(options);
     if (!given)
       return given.error();
     SamplingOptions chosen{.clock =

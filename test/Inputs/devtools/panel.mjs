@@ -1,6 +1,8 @@
 // Drives the Performance panel of Chromium's DevTools or of React Native's, and reads what it
 // draws. It reaches into the front end's modules, which may change from one version to the next.
 
+const polling = {polling: 50};
+
 export class PerformancePanel {
   static async on(page) {
     await page.locator('.panel.timeline').waitFor();
@@ -50,6 +52,27 @@ export class PerformancePanel {
     }
   }
 
+  // Prints the lines that the Sources panel shows a time beside: `line FILE:NUMBER TEXT`.
+  async printTimedLines() {
+    const sources = await this.#untilSources(source => source.getDecorationData('performance')?.size);
+    for (const line of await sources.evaluate(readTimedLines)) console.log(line);
+  }
+
+  // Resolves once DevTools has finished greeting its target.
+  untilScriptsAreListed() {
+    return this.#untilSources(source => source.contentType().isScript());
+  }
+
+  async #untilSources(test) {
+    const workspace = await this.page.evaluateHandle(async () => {
+      const {Workspace} = await import('./models/workspace/workspace.js');
+      return Workspace.WorkspaceImpl.instance();
+    });
+    const find = await this.page.evaluateHandle(`all => all.uiSourceCodes().filter(${test})`);
+    await this.page.waitForFunction(([find, all]) => find(all).length, [find, workspace], polling);
+    return find.evaluateHandle((find, all) => find(all), workspace);
+  }
+
   async screenshot(path) {
     const fadeMs = 1500;
     await this.page.waitForTimeout(fadeMs);
@@ -57,11 +80,22 @@ export class PerformancePanel {
   }
 
   #until(condition) {
-    return this.page.waitForFunction(condition, this.instance, {polling: 50});
+    return this.page.waitForFunction(condition, this.instance, polling);
   }
 }
 
-// Runs in the page.
+// The rest runs in the page.
+
+async function readTimedLines(sources) {
+  const lines = [];
+  for (const source of sources) {
+    const text = (await source.requestContentData()).text.split('\n');
+    for (const line of [...source.getDecorationData('performance').keys()].sort((a, b) => a - b))
+      lines.push(`line ${source.name()}:${line} ${text[line - 1].trim()}`);
+  }
+  return lines;
+}
+
 function readFlameChart(panel) {
   const provider = panel.getFlameChart().getMainDataProvider();
   const chart = provider.timelineData();
