@@ -2,7 +2,6 @@
 
 #include "Profiler/Support/Error.h"
 
-#include <cstddef>
 #include <string>
 #include <utility>
 

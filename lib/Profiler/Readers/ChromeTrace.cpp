@@ -7,7 +7,7 @@
 namespace jsprof::readers {
 namespace {
 
-/// Calls `visit(key)` for each member of the current object's member `name`, if that is an object.
+/// A visitor of members that enters the one called `name`, if that is an object, with `visit`.
 template <typename Visit> auto inside(JsonCursor &json, std::string_view name, Visit visit) {
   return [&json, name, visit](std::string_view key) {
     if (key == name && json.isObject())

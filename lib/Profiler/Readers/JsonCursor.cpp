@@ -95,7 +95,7 @@ struct JsonCursor::Parser {
     fail(value.raw_json_token().data(), "expected " + what);
   }
 
-  template <typename T> T take(simdjson::simdjson_result<T> &&result) {
+  template <typename T> T take(simdjson::simdjson_result<T> result) {
     if (result.error() != simdjson::SUCCESS)
       failSyntax();
     return std::move(result).value_unsafe();
@@ -137,7 +137,7 @@ struct JsonCursor::Parser {
     if (!holds('[', "an array"))
       return;
     for (auto element : take(value.get_array())) {
-      value = take(std::move(element));
+      value = take(element);
       into.push_back(number(scale));
       kSampleLimit.check(into.size());
     }

@@ -69,7 +69,7 @@ struct Message {
   uint64_t defaultSampleType = 0;
 };
 
-/// These throw BadInput. Each replaces what `into` held, and keeps its memory.
+/// These throw BadInput. Each replaces what `into` held, so one `into` serves a whole list.
 void decode(std::string_view bytes, Message &into);
 void decode(std::string_view bytes, Sample &into);
 void decode(std::string_view bytes, Mapping &into);

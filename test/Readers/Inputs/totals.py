@@ -3,7 +3,9 @@
 import json
 import sys
 
+ROW = "{name} {kind} {url}:{line} self {selfMicros} total {totalMicros}"
+
 report = json.load(sys.stdin)
 print(report["samples"], "samples in", report["durationMicros"], "us")
 for entry in sorted(report["functions"], key=lambda entry: entry["name"]):
-    print("{name} {kind} {url}:{line} self {selfMicros} total {totalMicros}".format(**entry))
+    print(ROW.format(**entry))
