@@ -101,9 +101,11 @@ TEST_F(Symbolicating, TheTopLevelIsNotTheFunctionThatStartsTheScript) {
   const Build build{"function first() {\n  work();\n}\n",
                     "function f(){w()}",
                     {{"function", "function"}, {"w(", "work"}}};
-  Profile profile = profileOf(write(build), {{"", {1, 1}}, {"f", {1, 1}}});
-  ASSERT_OK(symbolicate(profile));
-  EXPECT_THAT(framesOf(profile), ElementsAre(" app.ts:1:1", "first app.ts:1:1"));
+  for (const std::string name : {"", "global", "(top level)"}) {
+    Profile profile = profileOf(write(build), {{name, {1, 1}}, {"f", {1, 1}}});
+    ASSERT_OK(symbolicate(profile));
+    EXPECT_THAT(framesOf(profile), ElementsAre(name + " app.ts:1:1", "first app.ts:1:1"));
+  }
 }
 
 TEST_F(Symbolicating, AHelperKeepsItsPlaceAndAGeneratorTakesItsFunctions) {

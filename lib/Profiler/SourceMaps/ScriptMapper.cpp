@@ -5,8 +5,8 @@
 namespace jsprof::maps {
 namespace {
 
-/// Engines put the names of the functions that they make up in angle brackets.
-bool isSynthetic(std::string_view name) { return name.starts_with('<'); }
+/// The functions that engines make up are named in brackets: `<static_initializer>`, `(top level)`.
+bool isSynthetic(std::string_view name) { return name.starts_with('<') || name.starts_with('('); }
 
 /// Whether code of `inner` that runs in a frame of `outer` shows that it was inlined. Tools also
 /// move code between a function and those around or inside it, and point at the head of a function

@@ -78,6 +78,9 @@ Expected<Symbolication> Symbolicator::apply(Profile &profile, std::string_view n
     state_->discovery.note(note);
   Symbolication result{.maps = used.size(), .notes = state_->discovery.takeNotes()};
   countFrames(profile.tables, result);
+  // A file that was saved mapped still has the bundle's helpers, and they lead to the map again.
+  if (result.mappedFrames == 0 && state_->named.empty())
+    result.maps = 0;
   return result;
 }
 
