@@ -82,12 +82,14 @@ TEST_F(Fitting, AnEditLateInTheBundleIsNoticed) {
   Build build;
   std::vector<SeenFrame> frames;
   for (int i = 100; i < 200; ++i) {
-    const std::string id = std::to_string(i);
-    build.source += "function f" + id + "() {\n  g" + id + "();\n}\n";
-    build.script += "function f" + id + "(){g" + id + "()}";
-    build.pairs.push_back({"function f" + id, "function f" + id});
-    build.pairs.push_back({"g" + id, "g" + id});
-    frames.push_back({"f" + id, positionIn(build.script, "function f" + id)});
+    const std::string name = "f" + std::to_string(i);
+    const std::string head = "function " + name;
+    const std::string callee = "g" + std::to_string(i);
+    build.source.append(head).append("() {\n  ").append(callee).append("();\n}\n");
+    build.script.append(head).append("(){").append(callee).append("()}");
+    build.pairs.push_back({head, head});
+    build.pairs.push_back({callee, callee});
+    frames.push_back({name, positionIn(build.script, head)});
   }
   Profile profile = profileOf("https://host/app.js", frames);
   ASSERT_OK(symbolicate(profile, naming(build)));
