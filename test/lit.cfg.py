@@ -15,13 +15,17 @@ config.test_source_root = os.path.join(config.source_dir, "test")
 config.test_exec_root = os.path.join(config.build_dir, "test")
 
 search_path = [os.path.join(config.build_dir, "bin"), config.llvm_tools]
+config.recursiveExpansionLimit = 2
 config.substitutions += [
     ("%python", sys.executable),
+    ("%files", "rm -rf %t && split-file %s %t && cd %t"),
     ("%root", config.source_dir),
     ("%build", config.build_dir),
     ("%qjs", config.qjs),
 ]
 config.environment["HOME"] = os.environ.get("HOME", config.test_exec_root)
+config.environment["PYTHONPATH"] = os.path.join(config.test_source_root, "Inputs")
+config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 
 if config.sanitize:
     config.available_features.add("sanitizer")

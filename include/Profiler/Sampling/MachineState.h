@@ -22,6 +22,9 @@ struct MachineState {
   /// The words among which a function has saved those registers, if it saved any, given where it
   /// keeps its return address. Safe in a signal handler.
   static std::span<const uintptr_t> saveArea(const uintptr_t *returnAddress) noexcept;
+
+  /// The target of the direct call that returns to `pc`. After any other call, 0 or nonsense.
+  static uintptr_t calleeBefore(uintptr_t pc) noexcept;
 };
 
 } // namespace jsprof

@@ -147,8 +147,13 @@ void onMark(JSRuntime *runtime, JSValueConst function, JS_MarkFunc *visitor) {
   for (const MachineState &caller : nativeCallers()) {
     if (findings.collectionStarter.contains(caller.pc))
       break;
-    if (inCollector)
+    if (inCollector) {
       code.push_back(reinterpret_cast<const void *>(caller.pc));
+      // The function that walks an object's references ends by jumping here, so it has no frame.
+      const uintptr_t callee = MachineState::calleeBefore(caller.pc);
+      if (CodeRange::around(callee).begin == callee)
+        code.push_back(reinterpret_cast<const void *>(callee));
+    }
     inCollector = inCollector || CodeRange::around(codeOf(onMark)).contains(caller.pc);
   }
 }

@@ -2,6 +2,8 @@
 
 #include "Profiler/Sampling/MachineState.h"
 
+#include <cstring>
+
 #include <ucontext.h>
 
 namespace jsprof {
@@ -26,6 +28,14 @@ std::span<const int> MachineState::preservedRegisters() noexcept { return kDwarf
 std::span<const uintptr_t> MachineState::saveArea(const uintptr_t *returnAddress) noexcept {
   // A prologue pushes them right after the call has pushed the return address.
   return {returnAddress - kDwarfNumbers.size(), kDwarfNumbers.size()};
+}
+
+uintptr_t MachineState::calleeBefore(uintptr_t pc) noexcept {
+  constexpr uint8_t kCall = 0xE8;
+  int32_t distance = 0;
+  const auto *operand = reinterpret_cast<const uint8_t *>(pc) - sizeof distance;
+  std::memcpy(&distance, operand, sizeof distance);
+  return operand[-1] == kCall ? pc + distance : 0;
 }
 
 } // namespace jsprof

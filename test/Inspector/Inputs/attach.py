@@ -5,7 +5,8 @@ import sys
 import time
 from urllib.parse import urlsplit
 
-from live import address_of, expect, finish, inspected, running, script, session
+from live import address_of, inspected, script, session
+from programs import expect, finish, running
 
 
 def attach(url: str, output: str) -> None:

@@ -2,7 +2,8 @@
 
 import json
 
-from live import Connection, eventually, finish, inspected, session
+from live import Connection, inspected, session
+from programs import eventually, finish
 
 with inspected("until-eof.js") as (program, url):
     print("list:", Connection(url, "/json/list").answer().replace(url, "URL"))

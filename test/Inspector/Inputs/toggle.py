@@ -4,7 +4,8 @@ import signal
 import sys
 import time
 
-from live import expect, finish, running, script
+from live import script
+from programs import expect, finish, running
 
 with running("jsprof", "run", "--manual", "-o", sys.argv[1], script("until-eof.js")) as program:
     expect(program.stdout, "ready")

@@ -1,0 +1,42 @@
+// usage: ending.js ENDING [worker]
+import * as os from 'os';
+import * as std from 'std';
+
+const {sample} = await import('jsprof').catch(() => ({}));
+const hour = 3_600_000;
+const endings = {
+  exit: () => std.exit(7),
+  throw() {
+    throw new Error('uncaught');
+  },
+  rejectedAwait: () => Promise.reject(new Error('rejected')),
+  unhandledRejection: () => void Promise.reject(new Error('ignored')),
+  overflow: () => 1 + endings.overflow(),
+  memory() {
+    for (const kept = []; ;) kept.push(new Array(1e4).fill(0));
+  },
+  loop() {
+    for (;;);
+  },
+  regex: () => /(a+)+$/.test(`${'a'.repeat(64)}!`),
+  sleep: () => os.sleep(hour),
+  timer: () => os.sleepAsync(hour),
+  handled: () => os.sleepAsync(hour),
+};
+
+function doomed(ending) {
+  sample?.();
+  if (ending === 'handled') os.signal(os.SIGINT, () => std.exit(3));
+  print('ready');
+  std.out.flush();
+  // A signal that arrives just before qjs begins to wait is noticed at its next wake-up.
+  if (ending === 'handled') os.setTimeout(function wake() { os.setTimeout(wake, 50); }, 50);
+  return endings[ending]();
+}
+
+if (scriptArgs[2]) {
+  const worker = new os.Worker('./busy-worker.js');
+  await new Promise(resolve => (worker.onmessage = resolve));
+  worker.onmessage = null;
+}
+await doomed(scriptArgs[1]);

@@ -1,0 +1,38 @@
+"""Ends ending.js in each way, under qjs and under jsprof, and prints the status of both."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+from signal import SIGHUP, SIGINT, SIGTERM, Signals
+
+from programs import PATIENCE, expect, running
+
+SCRIPT = str(Path(__file__).with_name("ending.js"))
+UNPROVOKED = ["exit", "throw", "rejectedAwait", "unhandledRejection", "overflow", "memory"]
+SIGNALLED = [("loop", SIGINT), ("loop", SIGTERM), ("regex", SIGINT), ("sleep", SIGTERM)]
+SIGNALLED += [("timer", SIGHUP), ("handled", SIGINT)]
+
+
+def status_of(command, ending, signal, *company):
+    with running(*command, "--memory-limit", "50000000", SCRIPT, ending, *company) as program:
+        expect(program.stdout, "ready")
+        if signal:
+            program.send_signal(signal)
+        return program.wait(PATIENCE)
+
+
+def check_profile(threads):
+    report = json.loads(subprocess.check_output(["jsprof", "report", "--json", "last.json"]))
+    assert "doomed" in [function["name"] for function in report["functions"]]
+    assert len(report["threads"]) == threads
+    Path("last.json").unlink()
+
+
+for ending, signal in [*((name, None) for name in UNPROVOKED), *SIGNALLED]:
+    expected = status_of([sys.argv[1], "--std"], ending, signal)
+    for company in [], ["worker"]:
+        status = status_of(["jsprof", "run", "-o", "last.json"], ending, signal, *company)
+        assert status == expected, f"{ending} {company}: {status}, but qjs gives {expected}"
+        check_profile(1 + len(company))
+    print(f"{ending}: {Signals(-expected).name if expected < 0 else expected}")
