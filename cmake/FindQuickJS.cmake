@@ -1,8 +1,8 @@
-# Finds an installed QuickJS, as `make install` or conda-forge lays it out, or a checkout that was
-# built in place. QuickJS_ROOT names its folder. Defines QuickJS::QuickJS.
+# Finds an installed QuickJS, of either fork, or a checkout that was built in place.
+# QuickJS_ROOT names its folder. Defines QuickJS::QuickJS.
 
 find_path(QuickJS_INCLUDE_DIR quickjs.h PATH_SUFFIXES quickjs)
-find_library(QuickJS_LIBRARY NAMES libquickjs.a PATH_SUFFIXES quickjs)
+find_library(QuickJS_LIBRARY NAMES libquickjs.a libqjs.a PATH_SUFFIXES quickjs)
 find_program(QuickJS_EXECUTABLE qjs)
 
 include(FindPackageHandleStandardArgs)

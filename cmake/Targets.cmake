@@ -4,6 +4,15 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+# Calls within the libraries stay direct, and can be inlined, though the code is fit for a .so.
+add_compile_options(-fno-semantic-interposition)
+# The wrappers of the engine's entry points must reach the linker as machine code.
+set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
+# Each target is one translation unit, which takes a third of the time to compile or to lint.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
+endif()
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
   -ffunction-sections -fdata-sections $<$<BOOL:${JSPROF_WERROR}>:-Werror>)
@@ -21,7 +30,6 @@ function(jsprof_add_library name)
   add_library(${target} STATIC ${arg_SOURCES})
   add_library(Profiler::${name} ALIAS ${target})
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
-  target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   target_link_libraries(${target} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()

@@ -9,7 +9,8 @@ Each line of the specification is `NAME KIND WHAT`, and the header defines `kNAM
     enum NAME                    the value of an enumerator
     padding STRUCT               the offset of two aligned bytes that no member uses
 
-WHAT may list alternatives, separated by spaces; the first that exists is taken.
+WHAT may list alternatives, separated by spaces; the first that exists is taken. A last one of
+`none` stands for zero, for what only some forks of QuickJS have.
 """
 
 import re
@@ -160,6 +161,8 @@ def generate(readelf: str, library: str, specification: str) -> str:
             continue
         name, kind, *alternatives = line.split()
         value = next(filter(None, map(kinds[kind], alternatives)), None)
+        if value is None and alternatives[-1] == "none":
+            value = "Field{}" if kind == "field" else "uint32_t{}"
         if value is None:
             raise LayoutError(f"it has no {kind} {' or '.join(alternatives)}")
         lines.append(f"inline constexpr auto k{name} = {value};")

@@ -5,7 +5,7 @@ add_subdirectory(Sampling)
 add_subdirectory(Writers)
 add_subdirectory(QuickJS)
 
-if(JSPROF_BUILD_TOOLS)
+if(JSPROF_BUILD_EXTRAS)
   add_subdirectory(Input)
   add_subdirectory(Readers)
   add_subdirectory(Analysis)

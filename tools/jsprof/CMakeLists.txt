@@ -1,3 +1,5 @@
+find_package(CLI11 REQUIRED)
+
 add_executable(jsprof
   Attach.cpp
   Convert.cpp

@@ -49,6 +49,10 @@ Expected<std::shared_ptr<SamplingProfiler>> setUp(JSContext *context, const std:
   Profilers::get().add(*profiler);
   js_init_module_std(context, "std");
   js_init_module_os(context, "os");
+#ifdef QUICKJS_NG
+  js_init_module_std(context, "qjs:std");
+  js_init_module_os(context, "qjs:os");
+#endif
   for (const auto add : {quickjs::registerModule, quickjs::addUserTiming})
     if (const Status added = add(context); !added)
       return added.error();
@@ -164,7 +168,8 @@ int ScriptHost::run() {
   if (!succeeded(context_, program_->isModule ? js_std_await(context_, result) : result))
     return 1;
   js_std_loop(context_);
-  return 0;
+  // quickjs-ng leaves the loop when a callback throws.
+  return succeeded(context_, JS_HasException(context_) ? JS_EXCEPTION : JS_UNDEFINED) ? 0 : 1;
 }
 
 std::vector<Recording> ScriptHost::stopScriptRecordings() {

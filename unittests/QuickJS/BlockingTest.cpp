@@ -1,5 +1,6 @@
 // No blocking call is ever cut short, wherever the host makes it.
 
+#include "QuickJS/Fork.h"
 #include "TestRuntime.h"
 
 #include <thread>
@@ -72,8 +73,7 @@ TEST_F(Blocking, InAnEventLoop) {
 }
 
 TEST_F(Blocking, InClosuresJobsFinalizersAndModuleLoaders) {
-  JSClassID id = 0;
-  JS_NewClassID(&id);
+  const JSClassID id = quickjs::fork::newClassId();
   const JSClassDef definition{.class_name = "File",
                               .finalizer = [](JSRuntime *runtime, JSValue) { of(runtime).wait(); }};
   JS_NewClass(runtime.runtime, id, &definition);

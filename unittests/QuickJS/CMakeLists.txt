@@ -10,4 +10,4 @@ jsprof_add_unittest(QuickJS
     StacksTest.cpp
     StressTest.cpp
     TestRuntime.cpp
-  LIBRARIES Profiler::QuickJS QuickJSInternals)
+  LIBRARIES Profiler::QuickJS ProfilerQuickJSInternals)

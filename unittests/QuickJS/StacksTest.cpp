@@ -1,3 +1,4 @@
+#include "QuickJS/Fork.h"
 #include "TestRuntime.h"
 
 namespace jsprof::test {
@@ -91,8 +92,7 @@ TEST(Stacks, TellBuiltinsFromHostFunctions) {
 TEST(Stacks, ShowHostClosuresAndCallableHostObjects) {
   TestRuntime runtime;
   JSContext *context = runtime.context;
-  JSClassID id = 0;
-  JS_NewClassID(&id);
+  const JSClassID id = quickjs::fork::newClassId();
   const JSClassDef definition{
       .class_name = "Callable",
       .call = [](JSContext *context, JSValueConst, JSValueConst, int, JSValueConst *argv, int) {
@@ -118,12 +118,17 @@ TEST(Stacks, ShowHostClosuresAndCallableHostObjects) {
 
 TEST(Stacks, StrippedBytecodeKeepsItsNames) {
   TestRuntime runtime;
+#ifdef QUICKJS_NG
+  constexpr int kStripped = JS_WRITE_OBJ_BYTECODE | JS_WRITE_OBJ_STRIP_DEBUG;
+#else
+  constexpr int kStripped = JS_WRITE_OBJ_BYTECODE;
   JS_SetStripInfo(runtime.runtime, JS_STRIP_DEBUG);
+#endif
   const std::string source = "function outer() { inner(); } const inner = () => here(); outer()";
   const JSValue compiled = JS_Eval(runtime.context, source.c_str(), source.size(), "secret.js",
                                    JS_EVAL_FLAG_COMPILE_ONLY);
   size_t size = 0;
-  uint8_t *bytes = JS_WriteObject(runtime.context, &size, compiled, JS_WRITE_OBJ_BYTECODE);
+  uint8_t *bytes = JS_WriteObject(runtime.context, &size, compiled, kStripped);
   JS_FreeValue(runtime.context, compiled);
   ASSERT_OK(runtime.profiler->start(kNoTicks));
   JS_FreeValue(runtime.context,

@@ -1,5 +1,9 @@
 #pragma once
 
+#if __cplusplus < 202002L
+#error "jsprof's C++ headers need C++20; Profiler/jsprof.h does not"
+#endif
+
 #include <optional>
 #include <string>
 #include <utility>

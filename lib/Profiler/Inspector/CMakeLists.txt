@@ -3,7 +3,7 @@ jsprof_add_library(Inspector
     RemoteSession.cpp RemoteTarget.cpp ScrapeEndpoint.cpp ScriptCatalog.cpp Server.cpp Session.cpp
     SessionRecording.cpp Target.cpp
   PUBLIC Profiler::Sampling
-  PRIVATE Boost::headers LLVM::Support Profiler::Input Profiler::SourceMaps Profiler::Writers
+  PRIVATE $<BUILD_INTERFACE:Boost::headers> LLVM::Support Profiler::Input Profiler::SourceMaps Profiler::Writers
     simdjson::simdjson Threads::Threads)
 target_compile_definitions(ProfilerInspector PRIVATE JSPROF_VERSION="${PROJECT_VERSION}")
 # Beast is slow to compile, and no time is spent in it that optimising further would save.

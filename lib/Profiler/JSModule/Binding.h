@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Profiler/Support/Error.h"
+#include "QuickJS/Fork.h"
 #include "QuickJS/Value.h"
 
 #include <string>
@@ -95,7 +96,7 @@ public:
 
 private:
   static JSClassID id() {
-    static const JSClassID id = newClassId();
+    static const JSClassID id = fork::newClassId();
     return id;
   }
 };

@@ -34,7 +34,8 @@ JSValue stop(JSContext *context, JSValueConst /*self*/, JSValueConst *arguments)
 constexpr std::string_view kProfile = R"js((async function profile(start, stop, options) {
   const millis = start(options);
   try {
-    const setTimeout = globalThis.setTimeout ?? (await import("os")).setTimeout;
+    const {setTimeout} =
+      globalThis.setTimeout ? globalThis : await import("os").catch(() => import("qjs:os"));
     await new Promise(resolve => setTimeout(resolve, millis));
   } catch (error) {
     stop();
@@ -57,17 +58,10 @@ JSValue isStarted(JSContext *context, JSValueConst /*self*/, JSValueConst * /*ar
 
 /// A view of the very word that the sampler counts in.
 JSValue getState(JSContext *context, JSValueConst /*self*/, JSValueConst * /*arguments*/) {
-  using Owner = std::shared_ptr<SamplingProfiler>;
-  auto owner = std::make_unique<Owner>(Session::of(context)->profiler());
-  const auto release = [](JSRuntime *, void *opaque, void *bytes) {
-    // Called again, with no bytes, when a buffer that was detached is freed.
-    if (bytes != nullptr)
-      delete static_cast<Owner *>(opaque);
-  };
+  const std::shared_ptr<SamplingProfiler> profiler = Session::of(context)->profiler();
+  auto *count = reinterpret_cast<uint8_t *>(&profiler->sampleCount());
   const Value buffer =
-      own(context, JS_NewArrayBuffer(context, reinterpret_cast<uint8_t *>(&(*owner)->sampleCount()),
-                                     sizeof(uint32_t), release, owner.get(), false));
-  (void)owner.release(); // NOLINT(bugprone-unused-return-value): the buffer has it.
+      own(context, fork::newBufferOver(context, {count, sizeof(uint32_t)}, profiler));
   return newTypedArray(context, *buffer, JS_TYPED_ARRAY_UINT32).release();
 }
 

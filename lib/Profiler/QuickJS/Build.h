@@ -1,7 +1,7 @@
 #pragma once
 
 #include "CodeRange.h"
-#include "CodeSet.h"
+#include "HostCallbacks.h"
 #include "Internals.h"
 #include "Profiler/Support/Error.h"
 
@@ -16,9 +16,9 @@ struct Build {
   /// Which of MachineState::preserved holds the interpreter's position in the bytecode.
   std::optional<size_t> positionRegister;
 
-  /// The function that calls C functions. It links its frame before it has filled it in.
-  CodeRange nativeCall;
-  /// How far above the stack pointer that frame can be.
+  /// The functions that call C functions. They link a frame before they have filled it in.
+  std::vector<CodeRange> nativeCalls;
+  /// How far above the stack pointer such a frame can be.
   uintptr_t nativeFrameReach = 0;
 
   /// The functions that only the collector runs, by address.
@@ -35,15 +35,16 @@ struct Build {
 /// The C functions that never block and need no attention, so a call to one goes straight through.
 inline constinit CodeSet plainBuiltins;
 
-/// The C closures and jobs that the host has made. The engine's own are never in here.
-inline constinit CodeSet hostCallbacks;
-
 /// Set by the wrapper of JS_FreeRuntime, which shows that the linker has wrapped the entry points.
 inline constinit std::atomic<bool> entryPointsAreWrapped{false};
 
 inline bool Build::isBuiltin(const void *code) const {
   return plainBuiltins.contains(code) || code == promiseThen || code == asyncGeneratorNext ||
          code == atomicsWait;
+}
+
+inline bool isHostClosure(const void *closure) {
+  return HostCallbacks::contains(load(load(closure, kObjectData), kClosureCode));
 }
 
 /// Runs small programs in a runtime of its own, once in a process, to check the generated layout

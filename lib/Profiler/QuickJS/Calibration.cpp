@@ -1,5 +1,6 @@
 #include "Build.h"
 #include "Builtins.h"
+#include "Fork.h"
 #include "Sampling/OS.h"
 #include "Value.h"
 #include "Walker.h"
@@ -46,13 +47,15 @@ bool tablesFit(JSContext *context) {
   const JSRuntime *runtime = JS_GetRuntime(context);
   const auto *classes = peek<const std::byte *>(runtime, kRuntimeClasses);
   const Value promise = evaluate(context, "Promise.resolve()");
+  std::array<std::byte, kObjectClass.offset + sizeof(uint64_t)> promiseHeader{};
   const JSAtom name = JS_NewAtom(context, "name");
   JS_FreeAtom(context, name);
   return peek(context, kContextRuntime) == runtime && name == kNameAtom &&
          peek<uint32_t>(classes + kPromiseClass * kClassSize, kClassId) == kPromiseClass &&
          JS_GetClassID(*promise) == kPromiseClass &&
-         peek<uint16_t>(objectOf(*promise), kObjectClass) == kPromiseClass &&
-         peek(classes, kClassExotic) == nullptr && peek(runtime, kRuntimeFrame) == nullptr;
+         os::peek(promiseHeader.data(), objectOf(*promise), promiseHeader.size()) &&
+         classOf(promiseHeader.data()) == kPromiseClass && peek(classes, kClassExotic) == nullptr &&
+         peek(runtime, kRuntimeFrame) == nullptr;
 }
 
 /// Called under the probe, whose callers are `leaf`, `middle` and the program.
@@ -109,14 +112,33 @@ JSValue probe(JSContext *context, JSValueConst /*self*/, int /*argc*/, JSValueCo
   if (findings.framesFit = framesFit(context, findings.probe); !findings.framesFit)
     return JS_UNDEFINED;
   findings.stackReadsRight = stackReadsRight(runtime, findings.build);
+  return JS_UNDEFINED;
+}
+
+/// Called straight from C, so any frame is its own.
+JSValue noteNativeCall(JSContext *context, JSValueConst /*self*/, int /*argc*/,
+                       JSValueConst * /*argv*/) {
+  JSRuntime *runtime = JS_GetRuntime(context);
+  Build &build = findingsOf(runtime).build;
   if (const std::optional<MachineState> owner = ownerOfTopFrame(runtime)) {
     // Beyond its fixed frame, the function may have copied a few arguments.
     constexpr uintptr_t kSlack = 256;
-    findings.build.nativeCall = CodeRange::around(owner->pc);
-    findings.build.nativeFrameReach =
-        reinterpret_cast<uintptr_t>(topFrame(runtime)) - owner->sp + kSlack;
+    build.nativeCalls.push_back(CodeRange::around(owner->pc));
+    build.nativeFrameReach =
+        std::max(build.nativeFrameReach,
+                 reinterpret_cast<uintptr_t>(topFrame(runtime)) - owner->sp + kSlack);
   }
   return JS_UNDEFINED;
+}
+
+void findNativeCalls(JSContext *context) {
+  const auto withData = [](JSContext *context, JSValueConst self, int argc, JSValueConst *argv, int,
+                           JSValue *) { return noteNativeCall(context, self, argc, argv); };
+  for (const JSValue callable : {JS_NewCFunction(context, noteNativeCall, "", 0),
+                                 JS_NewCFunctionData(context, withData, 0, 0, 0, nullptr),
+                                 fork::newOtherCallable(context, noteNativeCall)})
+    if (const Value function(context, callable); JS_IsObject(callable))
+      JS_Call(context, callable, JS_UNDEFINED, 0, nullptr);
 }
 
 /// The interpreter calls this at branches, with its position still in its usual register.
@@ -196,7 +218,8 @@ Status examine(JSContext *context, Findings &findings) {
   store(context, kContextInterruptCounter, 1);
   const Value second(context, JS_Call(context, *program, JS_UNDEFINED, 1, &findings.probe));
   JS_SetInterruptHandler(runtime, nullptr, nullptr);
-  if (findings.build.nativeCall.empty() || findings.build.interpreter.empty())
+  findNativeCalls(context);
+  if (findings.build.nativeCalls.empty() || findings.build.interpreter.empty())
     return Error{"the QuickJS in this program has no unwind tables",
                  "compile it without -fno-asynchronous-unwind-tables"};
   if (const auto *best = std::max_element(findings.votes.begin(), findings.votes.end()); *best > 0)
@@ -204,6 +227,7 @@ Status examine(JSContext *context, Findings &findings) {
 
   findCollector(runtime, findings);
   findBuiltins(context, findings.build);
+  HostCallbacks::learnTheEngines(context);
   return {};
 }
 

@@ -46,7 +46,7 @@ JSValue callCClosure(JSContext *context, JSValueConst function, JSValueConst sel
   const Call call{context, function, self, argc, argv, flags};
   Attachment &attachment = *Attachment::ofHooked(runtimeOf(context));
   JSClassCall *original = attachment.hooks.originalCall(kCClosureClass);
-  if (hostCallbacks.contains(load(load(objectOf(function), kObjectData), kClosureCode)))
+  if (isHostClosure(objectOf(function)))
     return callHost(attachment, call, original);
   return attachment.tasks.callEngineClosure(call, original);
 }
@@ -65,7 +65,7 @@ void finalize(JSRuntime *runtime, JSValue object) {
   const uint32_t classId = classOf(objectOf(object));
   JSClassFinalizer *original = attachment.hooks.originalFinalizer(classId);
   attachment.walker.functions().forget(objectOf(object));
-  if (classId < kFirstHostClass)
+  if (classId == kCFunctionClass || classId == kCClosureClass)
     return original(runtime, object);
   const Visit host(attachment, Scope::Kind::Host);
   original(runtime, object);
@@ -126,6 +126,8 @@ void ClassHooks::install() {
   hookCall(kCClosureClass, callCClosure);
   hookFinalizer(kCFunctionClass);
   hookFinalizer(kCClosureClass);
+  if (kHostClosureClass != 0)
+    hookHostClass(kHostClosureClass);
   for (uint32_t id = kFirstHostClass; id < number(runtime_, kRuntimeClassCount); ++id)
     hookHostClass(id);
   hookModuleLoader();

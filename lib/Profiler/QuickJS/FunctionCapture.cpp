@@ -1,5 +1,6 @@
 // SIGNAL CONTEXT: no lock, no allocation, no waiting. The half of FunctionTable that copies.
 
+#include "Fork.h"
 #include "FunctionTable.h"
 
 namespace jsprof::quickjs {
@@ -32,7 +33,8 @@ uint32_t FunctionTable::addBytecode(const void *function, const void *bytecode) 
             entry.name))
     return kUnreadable;
 
-  if (number(bytecode, kBytecodeHasDebug) != 0) {
+  if (fork::hasDebugInfo(bytecode)) {
+    entry.definition = fork::definitionOf(bytecode);
     if (!keep(reader_.atom(load<JSAtom>(bytecode, kBytecodeScript), freeText()), entry.script))
       return kUnreadable;
     // A table that does not fit is left out whole: part of one would give wrong positions.
@@ -42,6 +44,7 @@ uint32_t FunctionTable::addBytecode(const void *function, const void *bytecode) 
       entry.positions = {textSize_, size};
       textSize_ += size;
     }
+    entry.locates = entry.positions.size == size;
   }
   storage_->entries[count_] = entry;
   store(bytecode, kBytecodePadding, static_cast<uint16_t>(count_));
@@ -50,8 +53,9 @@ uint32_t FunctionTable::addBytecode(const void *function, const void *bytecode) 
 
 uint32_t FunctionTable::addNative(const void *function) noexcept {
   const uint32_t classId = classOf(function);
-  const bool isBuiltin =
-      classId == kCFunctionClass && build_.isBuiltin(load(function, kObjectCFunction));
+  const bool isBuiltin = classId == kCFunctionClass
+                             ? build_.isBuiltin(load(function, kObjectCFunction))
+                             : classId == kCClosureClass && !isHostClosure(function);
   Entry entry{.kind = isBuiltin ? FunctionKind::Builtin : FunctionKind::Host};
   if (!hasRoom() || !keep(reader_.nameOf(function, freeText()), entry.name))
     return kUnreadable;

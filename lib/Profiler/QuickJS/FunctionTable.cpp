@@ -15,16 +15,16 @@ FunctionTable::FunctionTable(const JSRuntime *runtime, const Build &build)
 
 FunctionTable::~FunctionTable() { os::freeMemory(storage_, sizeof(Storage)); }
 
-std::span<const uint8_t> FunctionTable::positionsOf(uint32_t number) const {
-  const std::string_view table = textAt(storage_->entries[number].positions);
-  return {reinterpret_cast<const uint8_t *>(table.data()), table.size()};
+PositionReader FunctionTable::positionsOf(const Entry &entry) const {
+  const std::string_view table = textAt(entry.positions);
+  return {{reinterpret_cast<const uint8_t *>(table.data()), table.size()}, entry.definition};
 }
 
 FunctionDescription FunctionTable::describe(uint32_t number) const {
   const Entry &entry = storage_->entries[number];
   FunctionDescription function{.name = std::string(textAt(entry.name)),
                                .script = std::string(textAt(entry.script)),
-                               .position = PositionReader(positionsOf(number)).row().position(),
+                               .position = positionsOf(entry).row().position(),
                                .kind = entry.kind};
   // QuickJS calls the body of every script and module `<eval>`, and the script of `eval` `<input>`.
   if (function.name == "<eval>") {
@@ -40,10 +40,11 @@ FunctionDescription FunctionTable::describe(uint32_t number) const {
 
 Position FunctionTable::locate(RawFrame frame) {
   constexpr size_t kLongTable = 2048;
-  if (frame.offset == RawFrame::kNoOffset)
+  const Entry &entry = storage_->entries[frame.function];
+  if (frame.offset == RawFrame::kNoOffset || !entry.locates)
     return {};
-  const std::span<const uint8_t> table = positionsOf(frame.function);
-  if (table.size() < kLongTable)
+  const PositionReader table = positionsOf(entry);
+  if (entry.positions.size < kLongTable)
     return findPosition(table, frame.offset);
   return longTables_.try_emplace(frame.function, table).first->second.find(frame.offset);
 }

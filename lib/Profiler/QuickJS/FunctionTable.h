@@ -69,6 +69,10 @@ private:
     Extent name;
     Extent script;
     Extent positions;
+    /// As fork::definitionOf().
+    Position definition;
+    /// Whether `positions` is whole.
+    bool locates;
   };
   /// Address space, of which only the part in use is ever touched.
   struct Storage {
@@ -89,7 +93,7 @@ private:
   std::string_view textAt(Extent extent) const {
     return {&storage_->text[extent.start], extent.size};
   }
-  std::span<const uint8_t> positionsOf(uint32_t number) const;
+  PositionReader positionsOf(const Entry &entry) const;
 
   const Build &build_;
   const ObjectReader reader_;

@@ -18,6 +18,8 @@ struct Field {
   size_t offset;
   unsigned shift;
   unsigned width;
+
+  constexpr bool exists() const { return offset != 0 || width != 0; }
 };
 
 #include "Layout.inc"

@@ -2,6 +2,7 @@
 
 #include "ObjectReader.h"
 
+#include "Fork.h"
 #include "Sampling/OS.h"
 
 #include <algorithm>
@@ -57,7 +58,9 @@ bool ObjectReader::appendFlat(const void *string, Encoder &encoder) const noexce
   if (!read(header.data(), string, header.size()))
     return false;
   const size_t unitSize = number(header.data(), kStringIsWide) != 0 ? 2 : 1;
-  const auto *next = static_cast<const std::byte *>(string) + kStringSize;
+  const std::byte *next = fork::charactersOf(string, header.data(), *this);
+  if (next == nullptr)
+    return false;
   size_t left = std::min<size_t>(number(header.data(), kStringLength), encoder.room()) * unitSize;
   for (std::array<uint8_t, 256> piece; left > 0;) {
     const size_t size = std::min(left, piece.size());
@@ -95,17 +98,19 @@ std::optional<size_t> ObjectReader::properties(const void *object, size_t first,
                                                std::span<Property> properties) const noexcept {
   const void *shape = load(object, kObjectShape);
   const auto *values = load<const std::byte *>(object, kObjectValues);
-  uint32_t total = 0;
-  if (!read(&total, addressOf(shape, kShapeCount), sizeof total))
+  std::array<std::byte, kShapeProperties.offset> header;
+  if (!read(header.data(), shape, header.size()))
     return std::nullopt;
+  const uint32_t total = number(header.data(), kShapeCount);
+  const size_t hashSlots = kShapeHashTable.exists() ? number(header.data(), kShapeHashMask) + 1 : 0;
+  const std::byte *firstKey = addressOf(shape, kShapeProperties) + hashSlots * sizeof(uint32_t);
   const size_t count =
       std::min({total - std::min<size_t>(first, total), properties.size(), kBatch});
 
   std::array<std::byte, kBatch * kPropertySize> keys;
   std::array<std::byte, kBatch * kPropertyValueSize> slots;
   if (count > 0 &&
-      (!read(keys.data(), addressOf(shape, kShapeProperties) + first * kPropertySize,
-             count * kPropertySize) ||
+      (!read(keys.data(), firstKey + first * kPropertySize, count * kPropertySize) ||
        !read(slots.data(), values + first * kPropertyValueSize, count * kPropertyValueSize)))
     return std::nullopt;
   if (shape != load(object, kObjectShape) || values != load(object, kObjectValues))

@@ -50,13 +50,15 @@ public:
   /// The object's own `name`. Empty unless that is a string.
   Text nameOf(const void *object, Buffer buffer) const noexcept;
 
+  /// Copies memory that a live object pointed to a moment ago.
+  bool read(void *to, const void *from, size_t size) const noexcept;
+
   /// The most properties that one call of properties() gives.
   static constexpr size_t kBatch = 8;
 
 private:
   class Encoder;
 
-  bool read(void *to, const void *from, size_t size) const noexcept;
   bool appendFlat(const void *string, Encoder &encoder) const noexcept;
   bool append(JSValue string, Encoder &encoder) const noexcept;
 

@@ -11,17 +11,11 @@ namespace {
 constexpr uint32_t kLineSteps = 5;
 constexpr uint32_t kLineStepBias = 1;
 
-Position scan(PositionReader reader, uint32_t offset) {
-  Position position = reader.row().position();
-  while (reader.next() && reader.row().offset <= offset)
-    position = reader.row().position();
-  return position;
-}
-
 } // namespace
 
-PositionReader::PositionReader(std::span<const uint8_t> table) : rest_(table) {
-  if (rest_.empty())
+PositionReader::PositionReader(std::span<const uint8_t> table, Position definition)
+    : rest_(table), row_{.line = definition.line, .column = definition.column} {
+  if (row_.line != 0 || rest_.empty())
     return;
   row_.line = takeUnsigned() + 1;
   row_.column = takeUnsigned() + 1;
@@ -55,13 +49,15 @@ bool PositionReader::next() {
   return true;
 }
 
-Position findPosition(std::span<const uint8_t> table, uint32_t offset) {
-  return scan(PositionReader(table), offset);
+Position findPosition(PositionReader reader, uint32_t offset) {
+  Position position = reader.row().position();
+  while (reader.next() && reader.row().offset <= offset)
+    position = reader.row().position();
+  return position;
 }
 
-PositionIndex::PositionIndex(std::span<const uint8_t> table) {
+PositionIndex::PositionIndex(PositionReader reader) {
   constexpr size_t kRowsPerCheckpoint = 128;
-  PositionReader reader(table);
   size_t row = 0;
   do {
     if (row++ % kRowsPerCheckpoint == 0)
@@ -73,7 +69,7 @@ Position PositionIndex::find(uint32_t offset) const {
   const auto after = std::partition_point(
       checkpoints_.begin(), checkpoints_.end(),
       [&](const PositionReader &reader) { return reader.row().offset <= offset; });
-  return scan(*(after - 1), offset);
+  return findPosition(*(after - 1), offset);
 }
 
 } // namespace jsprof::quickjs

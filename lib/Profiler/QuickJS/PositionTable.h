@@ -19,8 +19,9 @@ public:
     Position position() const { return {line, column}; }
   };
 
-  /// Starts at the row for the function's own position, which is unknown for an empty table.
-  explicit PositionReader(std::span<const uint8_t> table);
+  /// Starts at the row for the function's own position: `definition` if that is known, and else
+  /// what the table begins with.
+  PositionReader(std::span<const uint8_t> table, Position definition);
 
   const Row &row() const { return row_; }
   /// False at the end of the table.
@@ -35,12 +36,12 @@ private:
 };
 
 /// The position of the instruction that covers `offset`, by a scan of the table.
-Position findPosition(std::span<const uint8_t> table, uint32_t offset);
+Position findPosition(PositionReader reader, uint32_t offset);
 
 /// A table decoded once, for functions that are too long to scan for each new offset.
 class PositionIndex {
 public:
-  explicit PositionIndex(std::span<const uint8_t> table);
+  explicit PositionIndex(PositionReader reader);
   Position find(uint32_t offset) const;
 
 private:

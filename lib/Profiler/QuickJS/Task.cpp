@@ -1,5 +1,6 @@
 #include "Task.h"
 
+#include "Fork.h"
 #include "Value.h"
 
 #include <memory>
@@ -8,7 +9,7 @@ namespace jsprof::quickjs {
 namespace {
 
 JSClassID taskClass() {
-  static const JSClassID id = newClassId();
+  static const JSClassID id = fork::newClassId();
   return id;
 }
 

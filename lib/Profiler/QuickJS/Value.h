@@ -33,11 +33,6 @@ private:
   JSValue value_;
 };
 
-inline JSClassID newClassId() {
-  JSClassID id = 0;
-  return JS_NewClassID(&id);
-}
-
 /// Runs one of the profiler's own scripts. `source` must end in a null character.
 inline Value evaluate(JSContext *context, std::string_view source) {
   return {context, JS_Eval(context, source.data(), source.size(), "<jsprof>", JS_EVAL_TYPE_GLOBAL)};

@@ -22,8 +22,9 @@ const Scope *hostCallFrom(const Scope *scope) {
 const void *Walker::firstWholeFrame(const MachineState &state) const noexcept {
   const void *frame = topFrame(runtime_);
   const bool mayBeHalfBuilt =
-      build_.nativeCall.contains(state.pc) &&
-      reinterpret_cast<uintptr_t>(frame) - state.sp < build_.nativeFrameReach;
+      reinterpret_cast<uintptr_t>(frame) - state.sp < build_.nativeFrameReach &&
+      std::any_of(build_.nativeCalls.begin(), build_.nativeCalls.end(),
+                  [&](const CodeRange &code) { return code.contains(state.pc); });
   return mayBeHalfBuilt ? load(frame, kFrameCaller) : frame;
 }
 

@@ -3,4 +3,4 @@ jsprof_add_library(Readers
     Functions.cpp HermesDump.cpp HermesNames.cpp Json.cpp JsonCursor.cpp Pprof.cpp PprofMessage.cpp
     Readers.cpp Timelines.cpp V8Tree.cpp
   PUBLIC Profiler::Input Profiler::Model
-  PRIVATE LLVM::Support protozero::protozero simdjson::simdjson)
+  PRIVATE LLVM::Support $<BUILD_INTERFACE:protozero::protozero> simdjson::simdjson)

@@ -1,4 +1,4 @@
-"""Ends ending.js in each way, under qjs and under jsprof, and prints the status of both."""
+"""Ends ending.mjs in each way, under qjs and under jsprof, and prints the status of both."""
 
 import json
 import subprocess
@@ -8,7 +8,7 @@ from signal import SIGHUP, SIGINT, SIGTERM, Signals
 
 from programs import PATIENCE, expect, running
 
-SCRIPT = str(Path(__file__).with_name("ending.js"))
+SCRIPT = str(Path(__file__).with_name("ending.mjs"))
 UNPROVOKED = ["exit", "throw", "rejectedAwait", "unhandledRejection", "overflow", "memory"]
 SIGNALLED = [("loop", SIGINT), ("loop", SIGTERM), ("regex", SIGINT), ("sleep", SIGTERM)]
 SIGNALLED += [("timer", SIGHUP), ("handled", SIGINT)]
@@ -19,7 +19,8 @@ def status_of(command, ending, signal, *company):
         expect(program.stdout, "ready")
         if signal:
             program.send_signal(signal)
-        return program.wait(PATIENCE)
+        program.communicate(timeout=PATIENCE)
+        return program.returncode
 
 
 def check_profile(threads):

@@ -1,7 +1,4 @@
-// usage: ending.js ENDING [worker]
-import * as os from 'os';
-import * as std from 'std';
-
+// usage: ending.mjs ENDING [worker]
 const {sample} = await import('jsprof').catch(() => ({}));
 const hour = 3_600_000;
 const endings = {
