@@ -10,6 +10,7 @@ option(JSPROF_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(JSPROF_BUILD_FUZZERS "Build the libFuzzer targets, with Clang" OFF)
 option(JSPROF_WERROR "Treat compiler warnings as errors" OFF)
 set(JSPROF_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize")
+set(JSPROF_PEERS "" CACHE PATH "Where `utils/test --all` has installed the peers, for the tests that need them")
 set(JSPROF_QUICKJS_TARGET "" CACHE STRING "The target that compiles quickjs.c, in a project that has one")
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -22,6 +22,7 @@ config.substitutions += [
     ("%root", config.source_dir),
     ("%build", config.build_dir),
     ("%qjs", config.qjs),
+    ("%quickjs", config.quickjs),
 ]
 config.environment["HOME"] = os.environ.get("HOME", config.test_exec_root)
 config.environment["PYTHONPATH"] = os.path.join(config.test_source_root, "Inputs")
@@ -35,7 +36,7 @@ if corpus := os.environ.get("JSPROF_CORPUS"):
     config.substitutions.append(("%corpus", os.path.abspath(corpus)))
 
 # `utils/test --all` installs the peers, and names their folder.
-if peers := os.environ.get("JSPROF_PEERS"):
+if peers := config.peers:
     config.available_features.add("peers")
     config.substitutions.append(("%peers", peers))
     config.environment["JSPROF_PEERS"] = peers

@@ -3,13 +3,14 @@ find_package(GTest REQUIRED)
 add_library(TestSupport STATIC ProfileTesting.cpp)
 target_include_directories(TestSupport PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/lib)
 target_link_libraries(TestSupport PUBLIC Profiler::Model GTest::gmock_main)
+# Tests spend their time compiling, not running.
+target_compile_options(TestSupport PUBLIC -O0)
 
 # jsprof_add_unittest(NAME SOURCES ... LIBRARIES ...) builds NAMETests.
 function(jsprof_add_unittest name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
   add_executable(${name}Tests ${arg_SOURCES})
   set_target_properties(${name}Tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/unittests)
-  target_compile_options(${name}Tests PRIVATE -O0)
   target_link_libraries(${name}Tests PRIVATE TestSupport ${arg_LIBRARIES})
   add_test(NAME ${name} COMMAND ${name}Tests --gtest_brief=1)
   set_tests_properties(${name} PROPERTIES TIMEOUT 600)

@@ -53,8 +53,9 @@ need_build_tools() {
   need_debian "${packages[@]}"
   if [[ -z ${QuickJS_ROOT:-} ]]; then
     need_conda "$deps/quickjs" ", or set QuickJS_ROOT to a build of QuickJS" quickjs=2025.09.13
-    export QuickJS_ROOT=$deps/quickjs
+    QuickJS_ROOT=$deps/quickjs
   fi
+  QuickJS_ROOT=$(realpath "$QuickJS_ROOT")
 }
 
 need_test_tools() {
@@ -84,7 +85,6 @@ need_npm() {
 need_peers() {
   need_debian chromium golang-go
   need_npm "$deps/peers" "$root/utils/peers/package.json"
-  export JSPROF_PEERS=$deps/peers
 }
 
 # configure PRESET FOLDER [CMAKE_OPTION...] prints CMake's output only when it fails.
@@ -94,9 +94,15 @@ configure() {
   local wanted="$QuickJS_ROOT $*"
   [[ -e $folder/build.ninja && $(cat "$folder/.configured" 2>/dev/null) == "$wanted" ]] && return 0
   mkdir -p "$folder"
-  (cd "$root" && cmake --preset "$preset" -U 'QuickJS_*' "$@") >"$folder/configure.log" 2>&1 || {
+  (cd "$root" && cmake --preset "$preset" -B "$folder" -U 'QuickJS_*' \
+    -DQuickJS_ROOT="$QuickJS_ROOT" "$@") >"$folder/configure.log" 2>&1 || {
     cat "$folder/configure.log" >&2
     die "CMake could not configure the build"
   }
   echo "$wanted" >"$folder/.configured"
+}
+
+need_bench_tools() {
+  need_peers
+  need_debian libbenchmark-dev valgrind
 }

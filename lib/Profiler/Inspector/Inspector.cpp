@@ -14,9 +14,7 @@
 #include <thread>
 
 namespace jsprof {
-namespace {
-
-using namespace inspector;
+namespace inspector {
 
 /// What the inspector's thread owns. The loop's sockets own sessions, which refer to the target,
 /// and the members after the loop own its timers: hence this order.
@@ -51,9 +49,11 @@ struct Services {
   bool isServing = true;
 };
 
-Error closedError() { return {"the inspector is closed"}; }
+static Error closedError() { return {"the inspector is closed"}; }
 
-} // namespace
+} // namespace inspector
+
+using namespace inspector;
 
 /// Hands work to the inspector's thread.
 class Inspector::State {

@@ -3,6 +3,7 @@
 #include <array>
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <ctime>
 #include <string_view>
@@ -65,6 +66,13 @@ bool handles(int signal, void (*handler)(int, siginfo_t *, void *)) {
   return sigaction(signal, nullptr, &action) == 0 && action.sa_sigaction == handler;
 }
 
+/// A thread with a stack for signals may have little room on its own. Valgrind, though, will not
+/// grow the main stack for a handler that asks for the other, and kills the program instead.
+int stackFlag() {
+  const char *preloaded = std::getenv("LD_PRELOAD");
+  return preloaded != nullptr && std::strstr(preloaded, "vgpreload") != nullptr ? 0 : SA_ONSTACK;
+}
+
 /// Checked before every use: had the host reset the handler, the signal would end the process.
 int claimSignal() {
   if (const int signal = chosenSignal; signal != 0 && handles(signal, onSignal))
@@ -75,7 +83,7 @@ int claimSignal() {
       continue;
     struct sigaction action {};
     action.sa_sigaction = onSignal;
-    action.sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK;
+    action.sa_flags = SA_SIGINFO | SA_RESTART | stackFlag();
     sigfillset(&action.sa_mask);
     if (sigaction(signal, &action, nullptr) == 0)
       return chosenSignal = signal;

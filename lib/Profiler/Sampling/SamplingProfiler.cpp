@@ -61,7 +61,7 @@ Status SamplingProfiler::start(const SamplingOptions &options, Owner owner) {
     return Error{"the profiler is no longer attached to a runtime"};
   if (owner_ == Owner::Process)
     return Error{"the profiler is already started, for the whole process",
-                 "under `jsprof run`, pass --manual to let the script start it"};
+                 "DevTools, JSPROF_OUTPUT and `jsprof run` without --manual each do that"};
   if (owner_)
     return Error{"the profiler is already started"};
   Status started = sampler_->start(options);

@@ -108,9 +108,11 @@ void Discovery::addLeadsOfScript(const std::string &name, std::vector<Lead> &lea
       addLead((directory.empty() ? "" : directory + "/") + fileNameOf(name) + ".map", true, leads);
 
   // Packages are often published with their links and without their maps.
-  if (leads.empty() && !link.empty() && url.find("node_modules/") == std::string::npos)
-    leads.push_back({Error{"its map, " + linked +
-                           (localPath(linked) ? ", cannot be read" : ", is not on this machine")}});
+  if (leads.empty() && !link.empty() && url.find("node_modules/") == std::string::npos) {
+    const char *reason = localPath(linked) ? ", cannot be read" : ", is not on this machine";
+    const Lead missing{Error{"its map, " + linked + reason}};
+    leads.push_back(missing);
+  }
 }
 
 /// Takes `app.js.map` for `app.js`, and as guesses `app.map` and `app.js.packager.map`.
@@ -133,8 +135,8 @@ void Discovery::addLeadsInDirectories(const std::string &name, std::vector<Lead>
 }
 
 void Discovery::addLead(const std::string &url, bool isGuess, std::vector<Lead> &leads) {
-  if (Expected<const SourceMap *> map = library_.mapAt(url); !map || *map != nullptr)
-    leads.push_back({std::move(map), isGuess});
+  if (const Lead lead{library_.mapAt(url), isGuess}; !lead.map || *lead.map != nullptr)
+    leads.push_back(lead);
 }
 
 void Discovery::note(const std::string &text) {

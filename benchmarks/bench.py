@@ -1,0 +1,58 @@
+"""Measures jsprof beside its peers. Run it through utils/bench."""
+
+import argparse
+import os
+import re
+import tempfile
+from pathlib import Path
+
+from accuracy import accuracy
+from instructions import instructions
+from reading import reading
+from sampling import calls, footprint, recording, sampling
+from scale import scale
+from table import HEADER, Row, chart, line
+
+GROUPS = {
+    group.__name__: group
+    for group in (sampling, recording, instructions, calls, footprint, accuracy, reading, scale)
+}
+DOCS = Path(__file__).resolve().parent.parent / "docs"
+
+
+def update_docs(results: dict[str, list[Row]]) -> None:
+    """Replaces the table after each group's comment, and the chart if every group has run."""
+    page = DOCS / "performance.md"
+    text = page.read_text(encoding="utf-8")
+    for group, rows in results.items():
+        table = "\n".join([f"<!-- {group} -->", HEADER, *map(line, rows), ""])
+        text = re.sub(rf"<!-- {group} -->\n(\|.*\n)*", table, text)
+    page.write_text(text, encoding="utf-8")
+    if results.keys() == GROUPS.keys():
+        every = [row for rows in results.values() for row in rows]
+        (DOCS / "images" / "performance.svg").write_text(chart(every), encoding="utf-8")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("utils/bench", description=f"Groups: {', '.join(GROUPS)}.")
+    parser.add_argument("groups", nargs="*", metavar="GROUP", help="by default, all")
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--update-docs", action="store_true", help="rewrite docs/performance.md")
+    options = parser.parse_args()
+    if unknown := set(options.groups) - GROUPS.keys():
+        parser.error(f"no group is called {min(unknown)}")
+
+    results: dict[str, list[Row]] = {}
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        for group in options.groups or GROUPS:
+            print(f"\n## {group}\n\n{HEADER}", flush=True)
+            for row in GROUPS[group](options.rounds):
+                print(line(row), flush=True)
+                results.setdefault(group, []).append(row)
+    if options.update_docs:
+        update_docs(results)
+
+
+if __name__ == "__main__":
+    main()
