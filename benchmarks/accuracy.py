@@ -31,7 +31,9 @@ def error_of(sampler: str, mode: str) -> Figures:
         spent = figures_from(*experiment(sampler, "split", mode))
     report = json.loads(subprocess.check_output(["jsprof", "report", "--json", "split.cpuprofile"]))
     times = {each["name"]: each["totalMicros"] for each in report["functions"]}
-    errors = (times.get(name, 0) / times["split"] - spent[name] / sum(spent.values()) for name in spent)
+    errors = (
+        times.get(name, 0) / times["split"] - spent[name] / sum(spent.values()) for name in spent
+    )
     return {"": 100 * max(map(abs, errors))}
 
 

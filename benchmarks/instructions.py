@@ -8,7 +8,12 @@ from pathlib import Path
 from measuring import Figure, experiment, figures_from
 from table import Row, at_most
 
-PROGRAMS = {"typescript": "TypeScript", "markdown": "marked", "react": "React", "server": "an async server"}
+PROGRAMS = {
+    "typescript": "TypeScript",
+    "markdown": "marked",
+    "react": "React",
+    "server": "an async server",
+}
 LOOPS = {"builtins": "builtin calls", "closures": "closures", "awaits": "awaits"}
 
 

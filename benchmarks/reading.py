@@ -18,7 +18,9 @@ def make_inputs() -> None:
     for name, seconds in ("large", 12), ("medium", 2), ("small", 0):
         flags = ["--cpu-prof", f"--cpu-prof-name={name}.cpuprofile", "--cpu-prof-interval=100"]
         cost_of("node", "--no-opt", *flags, SCRIPTS / "transpile.cjs", "./bundle.js", str(seconds))
-    cost_of("jsprof", "convert", "--no-source-maps", "medium.cpuprofile", "-o", "medium.hermes.json")
+    cost_of(
+        "jsprof", "convert", "--no-source-maps", "medium.cpuprofile", "-o", "medium.hermes.json"
+    )
     cost_of("jsprof", "convert", "--no-source-maps", "large.cpuprofile", "-o", "large.pb.gz")
 
 
@@ -41,10 +43,14 @@ def faster(title: str, peer: str, results: tuple[dict[str, Figure], ...], times:
 
 
 def stop_through(*command: str | Path) -> Figures:
-    with subprocess.Popen([*command, SCRIPTS / "wide.mjs"], stderr=subprocess.PIPE, text=True) as program:
+    with subprocess.Popen(
+        [*command, SCRIPTS / "wide.mjs"], stderr=subprocess.PIPE, text=True
+    ) as program:
         try:
             assert program.stderr
-            url = next(match[0] for line in program.stderr if (match := re.search(r"ws://\S+", line)))
+            url = next(
+                match[0] for line in program.stderr if (match := re.search(r"ws://\S+", line))
+            )
             figures = figures_from("node", PEERS, "stop", url, "2")
         finally:
             program.kill()
@@ -54,7 +60,9 @@ def stop_through(*command: str | Path) -> Figures:
 def reading(rounds: int) -> Iterator[Row]:
     make_inputs()
     report = ["report", "--no-source-maps"]
-    results = race(rounds, [*report, "large.cpuprofile"], "node", PEERS, "parse", "large.cpuprofile")
+    results = race(
+        rounds, [*report, "large.cpuprofile"], "node", PEERS, "parse", "large.cpuprofile"
+    )
     yield faster(f"`report`, {megabytes('large.cpuprofile')} cpuprofile", "JSON.parse", results, 2)
     results = race(rounds, [*report, "large.pb.gz"], "go", "tool", "pprof", "-top", "large.pb.gz")
     yield faster(f"`report`, {megabytes('large.pb.gz')} pprof", "go tool pprof", results, 5)
@@ -67,7 +75,9 @@ def reading(rounds: int) -> Iterator[Row]:
 
     mapped = ["report", "small.cpuprofile", "--source-map", "bundle.js.map"]
     results = race(rounds, mapped, "node", PEERS, "decode", "bundle.js.map")
-    yield faster(f"`report` with a {megabytes('bundle.js.map')} source map", "trace-mapping", results, 2)
+    yield faster(
+        f"`report` with a {megabytes('bundle.js.map')} source map", "trace-mapping", results, 2
+    )
 
     trials = {
         "jsprof": partial(stop_through, "jsprof", "run", "--inspect=127.0.0.1:0"),

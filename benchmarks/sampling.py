@@ -32,7 +32,9 @@ def sampling(rounds: int) -> Iterator[Row]:
     ours, v8 = run(rounds, "delivery", "jsprof", "v8")
     for interval, rate, least in ("1000", 1, 98), ("100", 10, 95):
         target = (f"{least} %", ours[interval].median >= least)
-        yield Row(f"samples delivered at {rate} kHz", "%", ours[interval], {"V8": v8[interval]}, target)
+        yield Row(
+            f"samples delivered at {rate} kHz", "%", ours[interval], {"V8": v8[interval]}, target
+        )
 
 
 def recording(rounds: int) -> Iterator[Row]:
@@ -40,7 +42,9 @@ def recording(rounds: int) -> Iterator[Row]:
     target = at_most(ours["bytes"], 120, "120 B")
     yield Row("memory per sample, TypeScript", "B", ours["bytes"], {"V8": v8["bytes"]}, target)
     known, v8_known = (each["bytes"] for each in run(rounds, "knownStacks", "jsprof", "v8"))
-    yield Row("memory per sample, known stacks", "B", known, {"V8": v8_known}, at_most(known, 8, "8 B"))
+    yield Row(
+        "memory per sample, known stacks", "B", known, {"V8": v8_known}, at_most(known, 8, "8 B")
+    )
 
     starts = {"V8": v8["start"], "Datadog": datadog["start"]}
     yield against("start, with TypeScript loaded", "µs", ours["start"], starts, 100)
@@ -75,7 +79,12 @@ def calls(rounds: int) -> Iterator[Row]:
     peers = {"empty native call": ours["empty"], "Datadog": datadog["setContext"]}
     target = (f"1.5× an empty call; is {ratio:.2f}×", ratio <= 1.5)
     yield Row("JavaScript: `setContext`", "ns", ours["setContext"], peers, target)
-    yield Row("JavaScript: an empty host function", "ns", ours["emptyHost"], {"as a builtin": ours["empty"]})
+    yield Row(
+        "JavaScript: an empty host function",
+        "ns",
+        ours["emptyHost"],
+        {"as a builtin": ours["empty"]},
+    )
     detached = {"not attached": native["callIntoJavaScript/0"]}
     yield Row("C: `JS_Call` of an empty function", "ns", native["callIntoJavaScript/1"], detached)
     yield Row("C: `jsprof_set_labels`, two labels", "ns", native["setLabels"])
@@ -94,6 +103,8 @@ def footprint(rounds: int) -> Iterator[Row]:
     target = at_most(ours, qjs.median + 5, f"within 5 ms; is {number(ours.median - qjs.median)}")
     yield Row("`jsprof run` on an empty script", "ms", ours, {"qjs": qjs}, target)
 
-    sizes = [Path(str(shutil.which(f"bench-size-{each}"))).stat().st_size for each in ("with", "without")]
+    sizes = [
+        Path(str(shutil.which(f"bench-size-{each}"))).stat().st_size for each in ("with", "without")
+    ]
     size = Figure([(sizes[0] - sizes[1]) / 1e3])
     yield Row("added to a stripped host", "KB", size, {}, at_most(size, 500, "500 KB"))

@@ -27,7 +27,9 @@ def write_profile(path: str, parents: list[int], samples: list[int]) -> list[str
         frame = {"functionName": f"f{line}", "url": "app.js", "lineNumber": line, "columnNumber": 0}
         nodes.append({"id": node, "parent": parent, "callFrame": frame})
     times = {"startTime": 0, "endTime": 100 * len(samples), "timeDeltas": [100] * len(samples)}
-    Path(path).write_text(json.dumps({"nodes": nodes, "samples": samples, **times}), encoding="utf-8")
+    Path(path).write_text(
+        json.dumps({"nodes": nodes, "samples": samples, **times}), encoding="utf-8"
+    )
     return [path]
 
 
@@ -37,13 +39,25 @@ def tree(nodes: int, samples: int, path: str = "in.cpuprofile") -> list[str]:
     return write_profile(path, parents, seeded.choices(range(2, nodes + 2), k=samples))
 
 
+def wide(size: int) -> list[str]:
+    return write_profile("in.cpuprofile", [1] * size, [*range(2, size + 2)])
+
+
+def deep(size: int) -> list[str]:
+    return write_profile("in.cpuprofile", [*range(1, size + 1)], [size + 1] * 100)
+
+
+def threads(size: int) -> list[str]:
+    return [tree(5000, 20_000, f"in{each}.cpuprofile")[0] for each in range(size)]
+
+
 SHAPES: dict[str, tuple[int, Callable[[int], list[str]]]] = {
     "samples": (10_000_000, lambda size: tree(10_000, size)),
     "nodes": (1_000_000, lambda size: tree(size, size)),
-    "children of one parent": (100_000, lambda size: write_profile("in.cpuprofile", [1] * size, [*range(2, size + 2)])),
-    "frames deep": (100_000, lambda size: write_profile("in.cpuprofile", [*range(1, size + 1)], [size + 1] * 100)),
-    "runtimes": (64, lambda size: [tree(5000, 20_000, f"in{each}.cpuprofile")[0] for each in range(size)]),
-}  # fmt: skip
+    "children of one parent": (100_000, wide),
+    "frames deep": (100_000, deep),
+    "runtimes": (64, threads),
+}
 
 
 def costs(inputs: list[str]) -> dict[str, float]:
@@ -58,7 +72,9 @@ def costs(inputs: list[str]) -> dict[str, float]:
 def scale(rounds: int) -> Iterator[Row]:
     lines = 110_000
     Path("app.js.map").write_text(
-        json.dumps({"version": 3, "file": "app.js", "sources": ["app.ts"], "mappings": "AACA;" * lines}),
+        json.dumps(
+            {"version": 3, "file": "app.js", "sources": ["app.ts"], "mappings": "AACA;" * lines}
+        ),
         encoding="utf-8",
     )
     for shape, (size, make) in SHAPES.items():
@@ -72,9 +88,15 @@ def scale(rounds: int) -> Iterator[Row]:
         growth = {name: large[name].median / small[name].median for name in large}
         worst = max(growth, key=growth.__getitem__)
         target = (f"{LIMIT}×", growth[worst] <= LIMIT)
-        yield Row(f"… the most growth from a tenth, `{worst}`", "×", Figure([growth[worst]]), {}, target)
+        yield Row(
+            f"… the most growth from a tenth, `{worst}`", "×", Figure([growth[worst]]), {}, target
+        )
 
     run = ["jsprof", "run", "-o", "workers.json", str(SCRIPTS / "workers.mjs")]
-    few, many = by_turns(rounds, {each: partial(cost_of, *run, each) for each in ("6", "64")}).values()
+    few, many = by_turns(
+        rounds, {each: partial(cost_of, *run, each) for each in ("6", "64")}
+    ).values()
     target = (f"{LIMIT}×", many["cpu"].median <= LIMIT * few["cpu"].median)
-    yield Row("CPU to record 64 live workers for 1 s", "s", many["cpu"], {"6 workers": few["cpu"]}, target)
+    yield Row(
+        "CPU to record 64 live workers for 1 s", "s", many["cpu"], {"6 workers": few["cpu"]}, target
+    )

@@ -2,7 +2,9 @@
 # to OUTPUT, and sets FORK to the name of the engine's file in lib/Profiler/QuickJS/Forks.
 function(jsprof_generate_layout specification output fork)
   set(generator ${PROJECT_SOURCE_DIR}/cmake/generate_layout.py)
-  set(generate ${Python3_EXECUTABLE} ${generator} ${CMAKE_READELF})
+  # GNU's, whatever the toolchain: it reads the objects of any CPU, and LLVM's does not print DWARF.
+  find_program(JSPROF_READELF NAMES readelf greadelf NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+  set(generate ${Python3_EXECUTABLE} ${generator} ${JSPROF_READELF})
 
   if(JSPROF_QUICKJS_TARGET)
     jsprof_add_layout_probe(${JSPROF_QUICKJS_TARGET} folder)

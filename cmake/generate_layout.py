@@ -59,11 +59,9 @@ class Unit:
         return entry
 
     def structure(self, name: str) -> Entry | None:
-        for entry in self.entries.values():
-            if entry.name == name and entry.tag in ("structure_type", "typedef"):
-                if (found := self.resolve(entry)).children:
-                    return found
-        return None
+        named = (entry for entry in self.entries.values() if entry.name == name)
+        types = (self.resolve(each) for each in named if each.tag in ("structure_type", "typedef"))
+        return next((found for found in types if found.children), None)
 
     def bits_of(self, member: Entry) -> int:
         kind = self.resolve(member)

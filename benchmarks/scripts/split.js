@@ -1,6 +1,6 @@
 // Splits its time 60:30:10: by fixed work or, given a period, by the clock. Gives the time that
 // each part really took. ES5, for Hermes.
-/* exported split */
+// eslint-disable-next-line no-unused-vars
 function split(now, period, duration) {
   var sink = 0;
   var cycle = now();

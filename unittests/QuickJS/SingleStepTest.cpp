@@ -149,7 +149,7 @@ TEST(SingleStep, EveryInstructionGivesAStackThatTheProgramReallyHas) {
                                        "main;brief",
                                        "main;brief;ceil",
                                        "main;later",
-                                       
+
                                        "later",
                                        "later;absolute",
                                        "later;absolute;abs"};

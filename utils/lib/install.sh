@@ -106,3 +106,7 @@ need_bench_tools() {
   need_peers
   need_debian libbenchmark-dev valgrind
 }
+
+need_packaging_tools() {
+  need_debian dpkg-dev file
+}

@@ -114,7 +114,8 @@ private:
   /// A target may refuse any of these, and still record.
   Status configure() {
     std::vector<std::pair<std::string_view, Members>> calls{
-        {"JSProf.enable", [&](JSONWriter &json) { json.member("sourceMaps", options_.sourceMaps); }},
+        {"JSProf.enable",
+         [&](JSONWriter &json) { json.member("sourceMaps", options_.sourceMaps); }},
         {"NodeRuntime.notifyWhenWaitingForDisconnect",
          [](JSONWriter &json) { json.member("enabled", true); }},
         {"Profiler.enable", nullptr}};

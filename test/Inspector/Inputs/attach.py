@@ -37,12 +37,14 @@ def interrupted(output: str) -> None:
 def whole(output: str) -> None:
     """From the script's first statement to the program's exit."""
     flags = ["--inspect=0", "--inspect-wait", "-o", output + ".own.json"]
-    with running("jsprof", "run", *flags, script("until-eof.js")) as program:
-        with running("jsprof", "attach", address_of(program), "-o", output) as client:
-            expect(program.stdout, "ready")
-            time.sleep(0.5)
-            finish(program)
-            finish(client)
+    with (
+        running("jsprof", "run", *flags, script("until-eof.js")) as program,
+        running("jsprof", "attach", address_of(program), "-o", output) as client,
+    ):
+        expect(program.stdout, "ready")
+        time.sleep(0.5)
+        finish(program)
+        finish(client)
 
 
 def node(output: str) -> None:

@@ -26,7 +26,9 @@ with inspected("until-eof.js") as (program, url):
     print("scraper:", Connection(url, "/debug/pprof/profile").answer())
 
     def can_record() -> bool:
-        return "result" in second.call("Profiler.start") and "result" in second.call("Profiler.stop")
+        return "result" in second.call("Profiler.start") and "result" in second.call(
+            "Profiler.stop"
+        )
 
     first.close()
     eventually(can_record)
