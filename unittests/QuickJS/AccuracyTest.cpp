@@ -125,10 +125,9 @@ TEST_F(Accuracy, TheLeafsLineIsRightInTheInterpreterAndInItsHelpers) {
   runtime.run("var table = {}, big = 7n ** 300n; function nothing() {}");
   for (const std::string &hot : hotLines) {
     for (const std::string kind : {"function", "function*"}) {
-      const Profile profile =
-          runtime.record(kind + " work(x) {\n nothing();\n" + hot + "\n nothing();\n}\n" +
-                             "while (samples() < 600) work(1)?.next();",
-                         kFast);
+      std::string source = kind + " work(x) {\n nothing();\n";
+      source.append(hot).append("\n nothing();\n}\nwhile (samples() < 600) work(1)?.next();");
+      const Profile profile = runtime.record(source, kFast);
       EXPECT_GE(percentOnLines(profile, "work", {3}), 90) << kind << " " << hot;
     }
   }

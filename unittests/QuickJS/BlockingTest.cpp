@@ -33,7 +33,7 @@ public:
   bool more() const { return waits < kWaits || runtime.profiler->sampleCount() < 500; }
 
   /// The signals must really have been flying, and the wait must have been seen.
-  void expectUndisturbed(const std::string &waitingPath) {
+  void expectUndisturbed(const std::string &waitingPath) const {
     const Profile profile = runtime.stop();
     EXPECT_EQ(cutShort, 0) << "of " << waits;
     EXPECT_THAT(distinctPaths(profile), testing::Contains(waitingPath));

@@ -33,7 +33,7 @@ void TestRuntime::define(const char *name, HostFunction function) {
   functions_.push_back(std::move(function));
 }
 
-std::string TestRuntime::run(const std::string &source, const char *script) {
+std::string TestRuntime::run(const std::string &source, const char *script) const {
   const bool isModule = std::string_view(script).ends_with(".mjs");
   JSValue result = JS_Eval(context, source.c_str(), source.size(), script,
                            isModule ? JS_EVAL_TYPE_MODULE : JS_EVAL_TYPE_GLOBAL);
@@ -51,7 +51,7 @@ std::string TestRuntime::run(const std::string &source, const char *script) {
 }
 
 Profile TestRuntime::record(const std::string &source, const SamplingOptions &options,
-                            const char *script) {
+                            const char *script) const {
   EXPECT_TRUE(profiler->start(options));
   run(source, script);
   return stop();

@@ -36,10 +36,10 @@ public:
   void define(const char *name, HostFunction function);
   /// Runs a script, or a module if `script` ends in .mjs, and then its jobs. Gives the result as
   /// text.
-  std::string run(const std::string &source, const char *script = "test.js");
+  std::string run(const std::string &source, const char *script = "test.js") const;
   /// Starts, runs and stops.
   Profile record(const std::string &source, const SamplingOptions &options = kNoTicks,
-                 const char *script = "test.js");
+                 const char *script = "test.js") const;
   Profile stop() const;
 
   JSRuntime *runtime = JS_NewRuntime();

@@ -20,8 +20,8 @@ public:
             RawSample &sample) noexcept override {
     signals += interrupted != nullptr ? 1 : 0;
     sample.clear();
-    for (auto function = stack.rbegin(); function != stack.rend(); ++function)
-      sample.frames[sample.depth++] = {*function, 0};
+    for (; sample.depth < stack.size(); ++sample.depth)
+      sample.frames[sample.depth] = {stack[stack.size() - 1 - sample.depth], 0};
     return readable;
   }
   FunctionDescription describe(uint32_t function) override {

@@ -1,7 +1,7 @@
 #include "Profiler/Writers/ChromeTraceSerializer.h"
 #include "WriterTesting.h"
 
-#include <llvm/Support/JSON.h>
+#include <simdjson.h>
 
 #include <random>
 
@@ -15,7 +15,8 @@ using testing::HasSubstr;
 constexpr std::array kJSONFormats{Format::CPUProfile, Format::Trace, Format::Hermes};
 
 bool isJSON(const std::string &text) {
-  return !llvm::errorToBool(llvm::json::parse(text).takeError());
+  simdjson::dom::parser parser;
+  return parser.parse(text).error() == simdjson::SUCCESS;
 }
 
 /// Each sample of the first thread as "PATH MICROSECONDS".

@@ -344,7 +344,7 @@ EventLoop::Timer EventLoop::after(Nanos delay, std::function<void()> work) {
   return timer;
 }
 
-Expected<Address> EventLoop::listen(const Address &address, Exchange::OnRequest onRequest) {
+Expected<Address> EventLoop::listen(const Address &address, const Exchange::OnRequest &onRequest) {
   try {
     const auto found =
         tcp::resolver(state_->context)

@@ -77,7 +77,7 @@ public:
 
   /// Gives the numeric address that is being listened at.
   Expected<Address> listen(const Address &address,
-                           std::function<void(std::shared_ptr<Request>)> onRequest);
+                           const std::function<void(std::shared_ptr<Request>)> &onRequest);
   void connect(const Address &address, ClientOptions options,
                Then<std::shared_ptr<WebSocket>> then);
   void get(const Address &address, Then<Response> then);

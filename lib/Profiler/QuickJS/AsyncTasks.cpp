@@ -121,7 +121,7 @@ Task *AsyncTasks::taskOf(JSContext *context, JSValueConst owner) const {
 }
 
 /// Notes the current context for when `owner` resumes. `task` is its Task, if it has one.
-void AsyncTasks::suspend(JSContext *context, JSValueConst owner, Task *task, bool finished) {
+void AsyncTasks::suspend(JSContext *context, JSValueConst owner, Task *task, bool finished) const {
   const Contexts &contexts = attachment_.contexts;
   const JSValueConst kept = finished ? JS_UNDEFINED : contexts.current();
   if (task != nullptr) {

@@ -57,7 +57,7 @@ private:
   void beginUse();
   bool namesTimer(const Call &call) const;
   Task *taskOf(JSContext *context, JSValueConst owner) const;
-  void suspend(JSContext *context, JSValueConst owner, Task *task, bool finished);
+  void suspend(JSContext *context, JSValueConst owner, Task *task, bool finished) const;
   JSValue runAsyncGenerator(const Call &call, JSClassCall *original, JSValueConst generator,
                             bool resumes);
   bool isSettling(JSContext *context, JSValueConst promise) const;
