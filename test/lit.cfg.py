@@ -31,6 +31,12 @@ config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 if config.sanitize:
     config.available_features.add("sanitizer")
 
+# ThreadSanitizer holds a signal back until the thread next allocates, so the loops of tests do.
+if "thread" in config.sanitize:
+    config.available_features.add("tsan")
+    suppressions = os.path.join(config.test_source_root, "Inputs", "tsan-suppressions.txt")
+    config.environment["TSAN_OPTIONS"] = f"suppressions={suppressions}"
+
 if corpus := os.environ.get("JSPROF_CORPUS"):
     config.available_features.add("corpus")
     config.substitutions.append(("%corpus", os.path.abspath(corpus)))

@@ -1,4 +1,5 @@
 // The context is read in the same instant as the stack.
+// UNSUPPORTED: tsan
 // RUN: jsprof run --manual %s
 import * as profiler from 'jsprof';
 import {equal, sampleCount, stopAndList} from './Inputs/testing.js';

@@ -13,7 +13,7 @@ const noteId = ({context: {context}}) => void (context && ids.push(context.id));
 profiler.start({intervalMicros: 100});
 for (let id = 0; id < 20; id++) {
   profiler.runWithContext({id}, marked);
-  while (sampleCount() < 20);
+  while (sampleCount() < 20) [];
   profiles.push(profiler.stop(true, noteId).toJSON());
   equal([...new Set(ids.splice(0))], [id]);
 }

@@ -37,7 +37,7 @@ public:
     const Profile profile = runtime.stop();
     EXPECT_EQ(cutShort, 0) << "of " << waits;
     EXPECT_THAT(distinctPaths(profile), testing::Contains(waitingPath));
-    EXPECT_GT(percentEndingIn(profile, "work"), 0);
+    EXPECT_TRUE(kSignalsAreLate || percentEndingIn(profile, "work") > 0);
   }
 
   static Blocking &of(JSRuntime *runtime) {

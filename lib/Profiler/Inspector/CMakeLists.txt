@@ -6,5 +6,7 @@ jsprof_add_library(Inspector
   PRIVATE $<BUILD_INTERFACE:Boost::headers> LLVM::Support Profiler::Input Profiler::SourceMaps Profiler::Writers
     simdjson::simdjson Threads::Threads)
 target_compile_definitions(ProfilerInspector PRIVATE JSPROF_VERSION="${PROJECT_VERSION}")
-# Beast is slow to compile, and no time is spent in it that optimising further would save.
-set_source_files_properties(Network.cpp PROPERTIES COMPILE_OPTIONS "-O1;-g0")
+# Beast is slow to compile, and no time is spent in it that optimising further would save. GCC warns
+# that ThreadSanitizer ignores Asio's fences, which only repeat what its locks do.
+set_source_files_properties(Network.cpp PROPERTIES
+  COMPILE_OPTIONS "$<$<NOT:$<CONFIG:Debug>>:-O1>;-g0;$<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>")

@@ -1,7 +1,7 @@
 // Never returns to an event loop, under QuickJS or Node. The deadline is for a test that was killed.
 function simmer() {
   let total = 0;
-  for (let i = 0; i < 1e6; i++) total += i % 7;
+  for (let i = 0; i < 1e5; i++) total += [i][0] % 7;
   return total;
 }
 

@@ -1,4 +1,4 @@
 import * as os from 'os';
 
 os.Worker.parent.postMessage('started');
-for (;;);
+for (;;) [];

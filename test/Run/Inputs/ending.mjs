@@ -13,7 +13,7 @@ const endings = {
     for (const kept = []; ;) kept.push(new Array(1e4).fill(0));
   },
   loop() {
-    for (;;);
+    for (;;) [];
   },
   regex: () => /(a+)+$/.test(`${'a'.repeat(64)}!`),
   sleep: () => os.sleep(hour),

@@ -1,6 +1,7 @@
 """Ends ending.mjs in each way, under qjs and under jsprof, and prints the status of both."""
 
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -10,8 +11,11 @@ from programs import PATIENCE, expect, running
 
 SCRIPT = str(Path(__file__).with_name("ending.mjs"))
 UNPROVOKED = ["exit", "throw", "rejectedAwait", "unhandledRejection", "overflow", "memory"]
-SIGNALLED = [("loop", SIGINT), ("loop", SIGTERM), ("regex", SIGINT), ("sleep", SIGTERM)]
+SIGNALLED = [("loop", SIGINT), ("loop", SIGTERM), ("sleep", SIGTERM)]
 SIGNALLED += [("timer", SIGHUP), ("handled", SIGINT)]
+# Under ThreadSanitizer no signal reaches a match that allocates nothing.
+if "TSAN_OPTIONS" not in os.environ:
+    SIGNALLED += [("regex", SIGINT)]
 
 
 def status_of(command, ending, signal, *company):
