@@ -72,5 +72,5 @@ function(jsprof_add_layout_probe target folder)
   # QuickJS is one file, so it loses none of its own inlining.
   set_property(SOURCE ${source} TARGET_DIRECTORY ${target} APPEND PROPERTY
     COMPILE_OPTIONS -fno-lto -fasynchronous-unwind-tables)
-  target_include_directories(ProfilerEngine INTERFACE ${parent})
+  target_include_directories(ProfilerEngine SYSTEM INTERFACE ${parent})
 endfunction()

@@ -48,13 +48,13 @@ void askForPromptWakeUps() {
   }
 }
 
-/// Sent in a field that kill and sigqueue leave 0, so that a stray signal is never taken for ours.
-constexpr int kOurs = 0x6a73;
+/// Given as the sender, which no process is, so that a stray signal is never taken for ours.
+constexpr pid_t kOurs = -0x6a73;
 
 // SIGNAL CONTEXT: no lock, no allocation, no waiting.
 void onSignal(int /*signal*/, siginfo_t *info, void *context) {
   const KeepErrno keepErrno;
-  if (info->si_code == SI_QUEUE && info->si_errno == kOurs)
+  if (info->si_code == SI_QUEUE && info->si_pid == kOurs)
     static_cast<Interruption *>(info->si_value.sival_ptr)->handle(MachineState::ofSignal(context));
 }
 
@@ -183,7 +183,7 @@ bool interrupt(int32_t thread, Interruption &interruption) {
   siginfo_t info{};
   info.si_signo = claimSignal();
   info.si_code = SI_QUEUE;
-  info.si_errno = kOurs;
+  info.si_pid = kOurs;
   info.si_value.sival_ptr = &interruption;
   return info.si_signo != 0 &&
          syscall(SYS_rt_tgsigqueueinfo, getpid(), thread, info.si_signo, &info) == 0;
