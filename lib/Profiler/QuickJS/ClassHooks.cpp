@@ -5,19 +5,22 @@
 namespace jsprof::quickjs {
 namespace {
 
-/// The same in every runtime. A global keeps the path of a builtin free of any lookup.
-std::atomic<JSClassCall *> engineCallsCFunction{nullptr};
+JSClassCall callOtherCFunction;
+
+/// Where the call of a C function goes. The engine's own `call` is the same in every runtime, so
+/// the path of a builtin needs no lookup of one.
+enum Route { kToHooks, kToEngine };
+constinit std::array<std::atomic<JSClassCall *>, 2> routes{callOtherCFunction, nullptr};
 
 JSValue callHost(Attachment &attachment, const Call &call, JSClassCall *original) {
   const Visit host(attachment, Scope::Kind::Host, objectOf(call.function));
   return call(original);
 }
 
-[[gnu::noinline]] JSValue callOtherCFunction(JSContext *context, JSValueConst function,
-                                             JSValueConst self, int argc, JSValueConst *argv,
-                                             int flags) {
+JSValue callOtherCFunction(JSContext *context, JSValueConst function, JSValueConst self, int argc,
+                           JSValueConst *argv, int flags) {
   const Call call{context, function, self, argc, argv, flags};
-  JSClassCall *original = engineCallsCFunction.load(std::memory_order_relaxed);
+  JSClassCall *original = routes[kToEngine].load(std::memory_order_relaxed);
   const void *code = load(objectOf(function), kObjectCFunction);
   Attachment &attachment = *Attachment::ofHooked(runtimeOf(context));
   if (code == attachment.build.promiseThen)
@@ -32,13 +35,12 @@ JSValue callHost(Attachment &attachment, const Call &call, JSClassCall *original
   return callHost(attachment, call, original);
 }
 
-/// Every call of a builtin comes through here, so this is a comparison and a jump.
+/// Every call of a builtin comes through here. With no branch, the arguments stay where they are.
 JSValue callCFunction(JSContext *context, JSValueConst function, JSValueConst self, int argc,
                       JSValueConst *argv, int flags) {
-  if (plainBuiltins.surelyContains(load(objectOf(function), kObjectCFunction))) [[likely]]
-    return engineCallsCFunction.load(std::memory_order_relaxed)(context, function, self, argc, argv,
-                                                                flags);
-  return callOtherCFunction(context, function, self, argc, argv, flags);
+  const bool isPlain = plainBuiltins.surelyContains(load(objectOf(function), kObjectCFunction));
+  return routes[isPlain ? kToEngine : kToHooks].load(std::memory_order_relaxed)(
+      context, function, self, argc, argv, flags);
 }
 
 JSValue callCClosure(JSContext *context, JSValueConst function, JSValueConst self, int argc,
@@ -121,7 +123,7 @@ void ClassHooks::hookModuleLoader() {
 }
 
 void ClassHooks::install() {
-  engineCallsCFunction = load<JSClassCall *>(classEntry(runtime_, kCFunctionClass), kClassCall);
+  routes[kToEngine] = load<JSClassCall *>(classEntry(runtime_, kCFunctionClass), kClassCall);
   hookCall(kCFunctionClass, callCFunction);
   hookCall(kCClosureClass, callCClosure);
   hookFinalizer(kCFunctionClass);

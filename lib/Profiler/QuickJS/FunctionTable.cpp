@@ -39,13 +39,13 @@ FunctionDescription FunctionTable::describe(uint32_t number) const {
 }
 
 Position FunctionTable::locate(RawFrame frame) {
-  constexpr size_t kLongTable = 2048;
+  constexpr size_t kLongTable = 512;
   const Entry &entry = storage_->entries[frame.function];
   if (frame.offset == RawFrame::kNoOffset || !entry.locates)
     return {};
   const PositionReader table = positionsOf(entry);
   if (entry.positions.size < kLongTable)
-    return findPosition(table, frame.offset);
+    return table.find(frame.offset);
   return longTables_.try_emplace(frame.function, table).first->second.find(frame.offset);
 }
 

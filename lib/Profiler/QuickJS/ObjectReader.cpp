@@ -26,6 +26,10 @@ public:
 
   void put(uint32_t unit) {
     ++units_;
+    if (unit < 0x80) [[likely]] {
+      buffer_[size_++] = static_cast<char>(previous_ = unit);
+      return;
+    }
     uint32_t point = unit;
     if ((previous_ & 0xFC00) == 0xD800 && (unit & 0xFC00) == 0xDC00) {
       size_ -= 3;

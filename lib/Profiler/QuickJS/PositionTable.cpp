@@ -13,19 +13,12 @@ constexpr uint32_t kLineStepBias = 1;
 
 } // namespace
 
-PositionReader::PositionReader(std::span<const uint8_t> table, Position definition)
-    : rest_(table), row_{.line = definition.line, .column = definition.column} {
-  if (row_.line != 0 || rest_.empty())
-    return;
-  row_.line = takeUnsigned() + 1;
-  row_.column = takeUnsigned() + 1;
-}
-
-uint32_t PositionReader::takeUnsigned() {
+[[gnu::always_inline]] inline uint32_t PositionReader::takeUnsigned() {
+  if (next_ != end_ && *next_ < 0x80) [[likely]]
+    return *next_++;
   uint32_t number = 0;
-  for (int shift = 0; shift < 32 && !rest_.empty(); shift += 7) {
-    const uint8_t byte = rest_.front();
-    rest_ = rest_.subspan(1);
+  for (int shift = 0; shift < 32 && next_ != end_; shift += 7) {
+    const uint8_t byte = *next_++;
     number |= static_cast<uint32_t>(byte & 0x7f) << shift;
     if (byte < 0x80)
       break;
@@ -33,43 +26,59 @@ uint32_t PositionReader::takeUnsigned() {
   return number;
 }
 
-uint32_t PositionReader::takeSigned() {
+[[gnu::always_inline]] inline uint32_t PositionReader::takeSigned() {
   const uint32_t zigzag = takeUnsigned();
   return zigzag >> 1 ^ -(zigzag & 1);
 }
 
-bool PositionReader::next() {
-  if (rest_.empty())
+[[gnu::always_inline]] inline bool PositionReader::next() {
+  if (next_ == end_)
     return false;
-  const uint32_t packed = rest_.front();
-  rest_ = rest_.subspan(1);
+  const uint32_t packed = *next_++;
   row_.offset += packed == 0 ? takeUnsigned() : (packed - 1) / kLineSteps;
   row_.line += packed == 0 ? takeSigned() : (packed - 1) % kLineSteps - kLineStepBias;
   row_.column += takeSigned();
   return true;
 }
 
-Position findPosition(PositionReader reader, uint32_t offset) {
-  Position position = reader.row().position();
-  while (reader.next() && reader.row().offset <= offset)
-    position = reader.row().position();
-  return position;
+PositionReader::PositionReader(std::span<const uint8_t> table, Position definition)
+    : next_(table.data()),
+      end_(next_ + table.size()), row_{.line = definition.line, .column = definition.column} {
+  if (row_.line != 0 || table.empty())
+    return;
+  row_.line = takeUnsigned() + 1;
+  row_.column = takeUnsigned() + 1;
+}
+
+Position PositionReader::find(uint32_t offset) const {
+  PositionReader reader = *this;
+  Row found = row_;
+  while (reader.next() && reader.row_.offset <= offset)
+    found = reader.row_;
+  return found.position();
+}
+
+bool PositionReader::skip(size_t rows) {
+  // A copy can stay in registers, since no byte of the table can be part of it.
+  PositionReader reader = *this;
+  while (rows > 0 && reader.next())
+    --rows;
+  *this = reader;
+  return rows == 0;
 }
 
 PositionIndex::PositionIndex(PositionReader reader) {
-  constexpr size_t kRowsPerCheckpoint = 128;
-  size_t row = 0;
-  do {
-    if (row++ % kRowsPerCheckpoint == 0)
-      checkpoints_.push_back(reader);
-  } while (reader.next());
+  constexpr size_t kRowsPerCheckpoint = 32;
+  do
+    checkpoints_.push_back(reader);
+  while (reader.skip(kRowsPerCheckpoint));
 }
 
 Position PositionIndex::find(uint32_t offset) const {
   const auto after = std::partition_point(
       checkpoints_.begin(), checkpoints_.end(),
       [&](const PositionReader &reader) { return reader.row().offset <= offset; });
-  return findPosition(*(after - 1), offset);
+  return (after - 1)->find(offset);
 }
 
 } // namespace jsprof::quickjs

@@ -24,19 +24,20 @@ public:
   PositionReader(std::span<const uint8_t> table, Position definition);
 
   const Row &row() const { return row_; }
-  /// False at the end of the table.
-  bool next();
+  /// The position of the instruction that covers `offset`, by a scan from here.
+  Position find(uint32_t offset) const;
+  /// False if the table ended first.
+  bool skip(size_t rows);
 
 private:
+  bool next();
   uint32_t takeUnsigned();
   uint32_t takeSigned();
 
-  std::span<const uint8_t> rest_;
+  const uint8_t *next_;
+  const uint8_t *end_;
   Row row_;
 };
-
-/// The position of the instruction that covers `offset`, by a scan of the table.
-Position findPosition(PositionReader reader, uint32_t offset);
 
 /// A table decoded once, for functions that are too long to scan for each new offset.
 class PositionIndex {
