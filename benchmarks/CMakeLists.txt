@@ -7,6 +7,10 @@ add_executable(bench-calls Calls.cpp)
 target_link_libraries(bench-calls PRIVATE
   Profiler::QuickJS ProfilerQuickJSInternals benchmark::benchmark_main)
 
+add_executable(bench-decode Decode.cpp)
+target_include_directories(bench-decode PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+target_link_libraries(bench-decode PRIVATE Profiler::SourceMaps Profiler::Input)
+
 # The same host with the recorder and without, for its size.
 foreach(variant with without)
   add_executable(bench-size-${variant} Size.c)

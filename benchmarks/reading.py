@@ -15,7 +15,7 @@ PEERS = SCRIPTS / "peers.mjs"
 def make_inputs() -> None:
     """Node's profile of a minified TypeScript at work, and the map of that bundle."""
     figures_from("node", PEERS, "minify", "bundle.js")
-    for name, seconds in ("large", 12), ("medium", 2), ("small", 0):
+    for name, seconds in ("large", 12), ("medium", 5), ("small", 0):
         flags = ["--cpu-prof", f"--cpu-prof-name={name}.cpuprofile", "--cpu-prof-interval=100"]
         cost_of("node", "--no-opt", *flags, SCRIPTS / "transpile.cjs", "./bundle.js", str(seconds))
     cost_of(
@@ -31,13 +31,13 @@ def megabytes(path: str) -> str:
 def race(rounds: int, ours: list[str], *peer: str | Path) -> tuple[dict[str, Figure], ...]:
     """Our whole process against a peer's: for one that runs in Node, against its job alone."""
     trials = {
-        "ours": partial(cost_of, "jsprof", *ours),
+        "ours": partial(cost_of, *ours),
         "peer": partial(figures_from if peer[0] == "node" else cost_of, *peer),
     }
     return tuple(by_turns(rounds, trials).values())
 
 
-def faster(title: str, peer: str, results: tuple[dict[str, Figure], ...], times: float) -> Row:
+def faster(title: str, peer: str, results: tuple[dict[str, Figure], ...], times: float | None) -> Row:
     ours, theirs = (each["seconds"].times(1e3) for each in results)
     return against(title, "ms", ours, {peer: theirs}, times)
 
@@ -59,7 +59,7 @@ def stop_through(*command: str | Path) -> Figures:
 
 def reading(rounds: int) -> Iterator[Row]:
     make_inputs()
-    report = ["report", "--no-source-maps"]
+    report = ["jsprof", "report", "--no-source-maps"]
     results = race(
         rounds, [*report, "large.cpuprofile"], "node", PEERS, "parse", "large.cpuprofile"
     )
@@ -68,16 +68,16 @@ def reading(rounds: int) -> Iterator[Row]:
     yield faster(f"`report`, {megabytes('large.pb.gz')} pprof", "go tool pprof", results, 5)
 
     dump, peer = "medium.hermes.json", "hermes-profile-transformer"
-    convert = ["convert", "--no-source-maps", dump, "-o", "converted.json"]
+    convert = ["jsprof", "convert", "--no-source-maps", dump, "-o", "converted.json"]
     results = race(rounds, convert, "node", PEERS, "transform", dump)
     yield faster(f"`convert`, {megabytes(dump)} Hermes dump", peer, results, 30)
     yield against("the memory of that", "MB", results[0]["MB"], {peer: results[1]["MB"]}, 10)
 
-    mapped = ["report", "small.cpuprofile", "--source-map", "bundle.js.map"]
-    results = race(rounds, mapped, "node", PEERS, "decode", "bundle.js.map")
-    yield faster(
-        f"`report` with a {megabytes('bundle.js.map')} source map", "trace-mapping", results, 2
-    )
+    decode = ["node", str(PEERS), "decode", "bundle.js.map"]
+    results = race(rounds, ["bench-decode", "bundle.js.map"], *decode)
+    yield faster(f"decode a {megabytes('bundle.js.map')} source map", "trace-mapping", results, 2)
+    results = race(rounds, ["jsprof", "report", "small.cpuprofile"], *decode)
+    yield faster("`report`, which also parses that map's sources", "decoding alone", results, None)
 
     trials = {
         "jsprof": partial(stop_through, "jsprof", "run", "--inspect=127.0.0.1:0"),

@@ -23,7 +23,7 @@ def write_profile(path: str, parents: list[int], samples: list[int]) -> list[str
     children = [0] * (len(parents) + 2)
     for node, parent in enumerate(parents, 2):
         children[parent] += 1
-        line = parent * 31 % FUNCTIONS + children[parent]
+        line = (parent - 1) * 31 % FUNCTIONS + children[parent]
         frame = {"functionName": f"f{line}", "url": "app.js", "lineNumber": line, "columnNumber": 0}
         nodes.append({"id": node, "parent": parent, "callFrame": frame})
     times = {"startTime": 0, "endTime": 100 * len(samples), "timeDeltas": [100] * len(samples)}

@@ -16,6 +16,11 @@ add_executable(jsprof
   Run.cpp
   ScriptHost.cpp
 )
+# The sanitizers bring their own `new`.
+if(NOT JSPROF_SANITIZE)
+  target_sources(jsprof PRIVATE Allocation.cpp)
+  set_source_files_properties(Allocation.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
 target_compile_definitions(jsprof PRIVATE JSPROF_VERSION="${PROJECT_VERSION}")
 target_link_options(jsprof PRIVATE LINKER:--wrap=signal)
 target_link_libraries(jsprof PRIVATE

@@ -46,8 +46,9 @@ need_conda() {
 }
 
 need_build_tools() {
+  # LLVM's Support library needs zstd from version 15, and its package does not say so.
   local packages=(g++ binutils cmake ninja-build python3 zlib1g-dev libprotozero-dev
-    libsimdjson-dev libcli11-dev)
+    libsimdjson-dev libcli11-dev libzstd-dev)
   compgen -G '/usr/lib/llvm-1[4-9]/lib/libLLVMSupport.a' >/dev/null || packages+=(llvm-dev)
   [[ -e /usr/include/boost/beast.hpp ]] || packages+=(libboost-dev)
   need_debian "${packages[@]}"

@@ -1,25 +1,12 @@
 #include "Profiler/Input/Input.h"
 
+#include "Profiler/Support/HugePages.h"
+
 #include <algorithm>
 #include <cstring>
 #include <new>
-#include <sys/mman.h>
-#include <unistd.h>
 
 namespace jsprof {
-namespace {
-
-/// Faulting a large input in page by page takes longer than reading it.
-void preferHugePages([[maybe_unused]] char *block, [[maybe_unused]] size_t size) {
-#ifdef MADV_HUGEPAGE
-  constexpr size_t kWorthwhile = 4 << 20;
-  const size_t offset = reinterpret_cast<uintptr_t>(block) % getpagesize();
-  if (size >= kWorthwhile)
-    madvise(block - offset, offset + size, MADV_HUGEPAGE);
-#endif
-}
-
-} // namespace
 
 InputBuffer::InputBuffer(std::string_view bytes) { append(bytes); }
 

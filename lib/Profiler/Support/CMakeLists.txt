@@ -1,3 +1,4 @@
 jsprof_add_library(Support
-  SOURCES CBoundary.cpp Deflate.cpp JSONWriter.cpp OutputFile.cpp OutputStream.cpp Threads.cpp UTF8.cpp WriteAll.cpp
+  SOURCES CBoundary.cpp Deflate.cpp HugePages.cpp JSONWriter.cpp OutputFile.cpp OutputStream.cpp
+    Threads.cpp UTF8.cpp WriteAll.cpp
   PRIVATE Threads::Threads ZLIB::ZLIB)

@@ -1,0 +1,18 @@
+#include "Profiler/Support/HugePages.h"
+
+#include <cstdint>
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace jsprof {
+
+void preferHugePages(void *block, size_t size) noexcept {
+  constexpr size_t kWorthwhile = 2 << 20;
+  if (size < kWorthwhile)
+    return;
+  const size_t offset = reinterpret_cast<uintptr_t>(block) % getpagesize();
+  madvise(static_cast<char *>(block) - offset, offset + size, MADV_HUGEPAGE);
+}
+
+} // namespace jsprof
