@@ -24,7 +24,7 @@ def sampling(rounds: int) -> Iterator[Row]:
         peers = {"empty signal": floor[depth], "V8": v8[depth]}
         yield Row(f"JS-thread time per sample, depth {depth}", "µs", ours[depth], peers, target)
 
-    ours, v8 = run(rounds, "mostlyIdle", "jsprof", "v8")
+    ours, v8 = run(2 * rounds + 1, "mostlyIdle", "jsprof", "v8")
     yield against("JS-thread time lost, app 10 % busy", "µs/s", ours["lost"], {"V8": v8["lost"]}, 5)
     ours, v8 = run(rounds, "idle", "jsprof", "v8")
     yield against("CPU of an idle process at 1 kHz", "µs/s", ours["cpu"], {"V8": v8["cpu"]})

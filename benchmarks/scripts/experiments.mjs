@@ -145,6 +145,8 @@ export const experiments = {
     const work = workloads[name](engine);
     if (withContext) sampler.setContext({});
     await work();
+    // After a collection, every mode is as far from the next.
+    engine.memory();
     if (+interval) sampler.start(+interval);
     engine.startCounting();
     const time = await timed(engine, work);

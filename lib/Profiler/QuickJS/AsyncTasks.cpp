@@ -34,12 +34,24 @@ void enter(Attachment &attachment, const Task &task) {
 /// Puts the context and the async id back as they were, when the work that it covers stops.
 class AsyncTasks::Resumption {
 public:
-  explicit Resumption(Attachment &attachment)
-      : attachment_(attachment),
-        context_(JS_DupValueRT(attachment.runtime, attachment.contexts.current())),
-        id_(attachment.contexts.asyncId()) {}
+  // Until tasks are in use there is neither, though the work itself may begin their use.
+  explicit Resumption(Attachment &attachment) : attachment_(attachment) {
+    if (attachment.tasks.inUse()) {
+      context_ = JS_DupValueRT(attachment.runtime, attachment.contexts.current());
+      id_ = attachment.contexts.asyncId();
+    }
+  }
 
-  ~Resumption() {
+  [[gnu::always_inline]] ~Resumption() {
+    if (attachment_->tasks.inUse())
+      restore();
+  }
+
+  Resumption(const Resumption &) = delete;
+  Resumption &operator=(const Resumption &) = delete;
+
+private:
+  void restore() {
     Contexts &contexts = attachment_->contexts;
     contexts.setAsyncId(id_);
     if (objectOrNull(contexts.current()) != objectOrNull(context_))
@@ -48,13 +60,9 @@ public:
       JS_FreeValueRT(attachment_->runtime, context_);
   }
 
-  Resumption(const Resumption &) = delete;
-  Resumption &operator=(const Resumption &) = delete;
-
-private:
   Attachment::Pin attachment_;
-  JSValue context_;
-  int64_t id_;
+  JSValue context_ = JS_UNDEFINED;
+  int64_t id_ = kNoAsyncId;
 };
 
 AsyncTasks::~AsyncTasks() { JS_FreeAtomRT(attachment_.runtime, key_); }
@@ -112,6 +120,13 @@ int AsyncTasks::runJob(int (*execute)(JSRuntime *, JSContext **), JSContext **co
   return result;
 }
 
+void AsyncTasks::beginTask() {
+  if (!inUse())
+    return;
+  attachment_.contexts.setAsyncId(newId());
+  lastResolved_ = nullptr;
+}
+
 Task *AsyncTasks::taskOf(JSContext *context, JSValueConst owner) const {
   JSPropertyDescriptor property;
   if (!inUse() || JS_GetOwnProperty(context, &property, owner, key_) <= 0)
@@ -144,8 +159,7 @@ JSValue AsyncTasks::startAsyncFunction(JSContext *context, JSValueConst function
   Attachment &attachment = attachmentOf(context);
   AsyncTasks &tasks = attachment.tasks;
   const Resumption resumption(attachment);
-  attachment.contexts.setAsyncId(tasks.newId());
-  tasks.lastResolved_ = nullptr;
+  tasks.beginTask();
   const JSValue promise = attachment.hooks.originalCall(kAsyncFunctionClass)(
       context, function, self, argc, argv, flags);
   if (tasks.inUse() && JS_IsObject(promise))
@@ -169,11 +183,9 @@ JSValue AsyncTasks::resumeAsyncFunction(JSContext *context, JSValueConst functio
     resumption.emplace(attachment);
   Task *task = nullptr;
   if (tasks.inUse()) {
-    tasks.lastResolved_ = nullptr;
+    tasks.beginTask();
     if (task = tasks.taskOf(context, promise()); task != nullptr)
       enter(attachment, *task);
-    else
-      attachment.contexts.setAsyncId(tasks.newId());
   }
   const JSValue result =
       attachment.hooks.originalCall(kAwaitResolveClass)(context, function, self, argc, argv, flags);
@@ -210,8 +222,6 @@ JSValue AsyncTasks::resolvePromise(JSContext *context, JSValueConst function, JS
 }
 
 JSValue AsyncTasks::callThen(const Call &call, JSClassCall *original) {
-  if (!inUse())
-    return call(original);
   const auto handler = [&](int index) {
     return Value(call.context,
                  bind(call.context, index < call.argc ? call.argv[index] : JS_UNDEFINED, true));
@@ -229,7 +239,7 @@ JSValue AsyncTasks::runAsyncGenerator(const Call &call, JSClassCall *original,
   if (resumes && task != nullptr)
     enter(attachment_, *task);
   else
-    attachment_.contexts.setAsyncId(newId());
+    beginTask();
   const JSValue result = call(original);
   if (inUse() && !JS_IsException(result))
     suspend(call.context, generator, task, !isAwaiting(generator));
@@ -244,14 +254,17 @@ JSValue AsyncTasks::callAsyncGenerator(const Call &call, JSClassCall *original) 
 }
 
 /// The engine resumes an async generator through a closure that holds nothing but the generator.
-JSValue AsyncTasks::callEngineClosure(const Call &call, JSClassCall *original) {
+bool AsyncTasks::resumesAsyncGenerator(const void *engineClosure) {
+  const void *closure = load(engineClosure, kObjectData);
+  if (number(closure, kClosureDataCount) != 1)
+    return false;
+  const auto generator = load<JSValue>(closure, kClosureData);
+  return hasClass(generator, kAsyncGeneratorClass) && isAwaiting(generator);
+}
+
+JSValue AsyncTasks::resumeAsyncGenerator(const Call &call, JSClassCall *original) {
   const void *closure = load(objectOf(call.function), kObjectData);
-  if (number(closure, kClosureDataCount) == 1) {
-    const auto generator = load<JSValue>(closure, kClosureData);
-    if (hasClass(generator, kAsyncGeneratorClass) && isAwaiting(generator))
-      return runAsyncGenerator(call, original, generator, true);
-  }
-  return call(original);
+  return runAsyncGenerator(call, original, load<JSValue>(closure, kClosureData), true);
 }
 
 /// Timers are the host's, so they are known by their usual names.

@@ -42,12 +42,13 @@ public:
   /// @{
   JSValue callThen(const Call &call, JSClassCall *original);
   JSValue callAsyncGenerator(const Call &call, JSClassCall *original);
-  JSValue callEngineClosure(const Call &call, JSClassCall *original);
+  JSValue resumeAsyncGenerator(const Call &call, JSClassCall *original);
   bool isTimerCall(const Call &call) const { return inUse() && namesTimer(call); }
   JSValue callTimer(const Call &call, const std::function<JSValue(const Call &)> &original);
   int runJob(int (*execute)(JSRuntime *, JSContext **), JSContext **context);
   /// @}
 
+  static bool resumesAsyncGenerator(const void *engineClosure);
   static bool isTaskClass(const void *classEntry);
 
 private:
@@ -55,6 +56,7 @@ private:
 
   static JSClassCall startAsyncFunction, resumeAsyncFunction, resolvePromise, callTask;
   void beginUse();
+  void beginTask();
   bool namesTimer(const Call &call) const;
   Task *taskOf(JSContext *context, JSValueConst owner) const;
   void suspend(JSContext *context, JSValueConst owner, Task *task, bool finished) const;

@@ -17,8 +17,9 @@ JSValue callHost(Attachment &attachment, const Call &call, JSClassCall *original
   return call(original);
 }
 
-JSValue callOtherCFunction(JSContext *context, JSValueConst function, JSValueConst self, int argc,
-                           JSValueConst *argv, int flags) {
+[[gnu::noinline]] JSValue callWithAttention(JSContext *context, JSValueConst function,
+                                            JSValueConst self, int argc, JSValueConst *argv,
+                                            int flags) {
   const Call call{context, function, self, argc, argv, flags};
   JSClassCall *original = routes[kToEngine].load(std::memory_order_relaxed);
   const void *code = load(objectOf(function), kObjectCFunction);
@@ -35,6 +36,18 @@ JSValue callOtherCFunction(JSContext *context, JSValueConst function, JSValueCon
   return callHost(attachment, call, original);
 }
 
+/// `then` is called often, and needs no attention until a context has been set.
+JSValue callOtherCFunction(JSContext *context, JSValueConst function, JSValueConst self, int argc,
+                           JSValueConst *argv, int flags) {
+  const Attachment &attachment = *Attachment::ofHooked(runtimeOf(context));
+  const bool isPlainThen =
+      load(objectOf(function), kObjectCFunction) == attachment.build.promiseThen &&
+      !attachment.tasks.inUse();
+  JSClassCall *const next =
+      isPlainThen ? routes[kToEngine].load(std::memory_order_relaxed) : callWithAttention;
+  return next(context, function, self, argc, argv, flags);
+}
+
 /// Every call of a builtin comes through here. With no branch, the arguments stay where they are.
 JSValue callCFunction(JSContext *context, JSValueConst function, JSValueConst self, int argc,
                       JSValueConst *argv, int flags) {
@@ -43,14 +56,24 @@ JSValue callCFunction(JSContext *context, JSValueConst function, JSValueConst se
       context, function, self, argc, argv, flags);
 }
 
-JSValue callCClosure(JSContext *context, JSValueConst function, JSValueConst self, int argc,
-                     JSValueConst *argv, int flags) {
+[[gnu::noinline]] JSValue callOtherCClosure(JSContext *context, JSValueConst function,
+                                            JSValueConst self, int argc, JSValueConst *argv,
+                                            int flags) {
   const Call call{context, function, self, argc, argv, flags};
   Attachment &attachment = *Attachment::ofHooked(runtimeOf(context));
   JSClassCall *original = attachment.hooks.originalCall(kCClosureClass);
-  if (isHostClosure(objectOf(function)))
-    return callHost(attachment, call, original);
-  return attachment.tasks.callEngineClosure(call, original);
+  return isHostClosure(objectOf(function)) ? callHost(attachment, call, original)
+                                           : attachment.tasks.resumeAsyncGenerator(call, original);
+}
+
+/// Most closures are the engine's own, for promises, and need no attention.
+JSValue callCClosure(JSContext *context, JSValueConst function, JSValueConst self, int argc,
+                     JSValueConst *argv, int flags) {
+  JSClassCall *const next =
+      isHostClosure(objectOf(function)) || AsyncTasks::resumesAsyncGenerator(objectOf(function))
+          ? callOtherCClosure
+          : Attachment::ofHooked(runtimeOf(context))->hooks.originalCall(kCClosureClass);
+  return next(context, function, self, argc, argv, flags);
 }
 
 JSValue callHostObject(JSContext *context, JSValueConst function, JSValueConst self, int argc,
@@ -62,15 +85,16 @@ JSValue callHostObject(JSContext *context, JSValueConst function, JSValueConst s
 
 void finalizeNothing(JSRuntime * /*runtime*/, JSValue /*object*/) {}
 
-void finalize(JSRuntime *runtime, JSValue object) {
+/// For the engine's own classes of native function, whose finalizers never block.
+void finalizeFunction(JSRuntime *runtime, JSValue object) {
   Attachment &attachment = *Attachment::ofHooked(runtime);
-  const uint32_t classId = classOf(objectOf(object));
-  JSClassFinalizer *original = attachment.hooks.originalFinalizer(classId);
   attachment.walker.functions().forget(objectOf(object));
-  if (classId == kCFunctionClass || classId == kCClosureClass)
-    return original(runtime, object);
-  const Visit host(attachment, Scope::Kind::Host);
-  original(runtime, object);
+  attachment.hooks.originalFinalizer(classOf(objectOf(object)))(runtime, object);
+}
+
+void finalizeHostObject(JSRuntime *runtime, JSValue object) {
+  const Visit host(*Attachment::ofHooked(runtime), Scope::Kind::Host);
+  finalizeFunction(runtime, object);
 }
 
 /// A loader that takes no attributes ignores the registers that hold them.
@@ -96,21 +120,21 @@ void ClassHooks::hookCall(uint32_t classId, JSClassCall *hook) {
     store(entry, kClassCall, hook);
 }
 
-void ClassHooks::hookFinalizer(uint32_t classId) {
+void ClassHooks::hookFinalizer(uint32_t classId, JSClassFinalizer *hook) {
   const void *entry = classEntry(runtime_, classId);
   auto *finalizer = load<JSClassFinalizer *>(entry, kClassFinalizer);
   // A class that can be called needs the hook even with no finalizer, for its objects' names.
-  if (finalizer == finalize || (finalizer == nullptr && load(entry, kClassCall) == nullptr))
+  if (finalizer == hook || (finalizer == nullptr && load(entry, kClassCall) == nullptr))
     return;
   originalsOf(classId).finalizer = finalizer != nullptr ? finalizer : finalizeNothing;
-  store(entry, kClassFinalizer, &finalize);
+  store(entry, kClassFinalizer, hook);
 }
 
 void ClassHooks::hookHostClass(uint32_t classId) {
   if (AsyncTasks::isTaskClass(classEntry(runtime_, classId)))
     return;
   hookCall(classId, callHostObject);
-  hookFinalizer(classId);
+  hookFinalizer(classId, finalizeHostObject);
 }
 
 void ClassHooks::hookModuleLoader() {
@@ -126,8 +150,8 @@ void ClassHooks::install() {
   routes[kToEngine] = load<JSClassCall *>(classEntry(runtime_, kCFunctionClass), kClassCall);
   hookCall(kCFunctionClass, callCFunction);
   hookCall(kCClosureClass, callCClosure);
-  hookFinalizer(kCFunctionClass);
-  hookFinalizer(kCClosureClass);
+  hookFinalizer(kCFunctionClass, finalizeFunction);
+  hookFinalizer(kCClosureClass, finalizeFunction);
   if (kHostClosureClass != 0)
     hookHostClass(kHostClosureClass);
   for (uint32_t id = kFirstHostClass; id < number(runtime_, kRuntimeClassCount); ++id)

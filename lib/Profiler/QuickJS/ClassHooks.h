@@ -52,7 +52,7 @@ private:
   };
 
   Originals &originalsOf(uint32_t classId);
-  void hookFinalizer(uint32_t classId);
+  void hookFinalizer(uint32_t classId, JSClassFinalizer *hook);
 
   JSRuntime *runtime_;
   std::vector<Originals> originals_;
