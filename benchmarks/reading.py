@@ -37,7 +37,9 @@ def race(rounds: int, ours: list[str], *peer: str | Path) -> tuple[dict[str, Fig
     return tuple(by_turns(rounds, trials).values())
 
 
-def faster(title: str, peer: str, results: tuple[dict[str, Figure], ...], times: float | None) -> Row:
+def faster(
+    title: str, peer: str, results: tuple[dict[str, Figure], ...], times: float | None
+) -> Row:
     ours, theirs = (each["seconds"].times(1e3) for each in results)
     return against(title, "ms", ours, {peer: theirs}, times)
 
@@ -71,13 +73,15 @@ def reading(rounds: int) -> Iterator[Row]:
     convert = ["jsprof", "convert", "--no-source-maps", dump, "-o", "converted.json"]
     results = race(rounds, convert, "node", PEERS, "transform", dump)
     yield faster(f"`convert`, {megabytes(dump)} Hermes dump", peer, results, 30)
-    yield against("the memory of that", "MB", results[0]["MB"], {peer: results[1]["MB"]}, 10)
+    yield against(
+        "memory to convert a Hermes dump", "MB", results[0]["MB"], {peer: results[1]["MB"]}, 10
+    )
 
     decode = ["node", str(PEERS), "decode", "bundle.js.map"]
     results = race(rounds, ["bench-decode", "bundle.js.map"], *decode)
     yield faster(f"decode a {megabytes('bundle.js.map')} source map", "trace-mapping", results, 2)
     results = race(rounds, ["jsprof", "report", "small.cpuprofile"], *decode)
-    yield faster("`report`, which also parses that map's sources", "decoding alone", results, None)
+    yield faster("`report`, with that map and its sources parsed", "decoding alone", results, None)
 
     trials = {
         "jsprof": partial(stop_through, "jsprof", "run", "--inspect=127.0.0.1:0"),

@@ -61,7 +61,7 @@ def chart(rows: Iterable[Row]) -> str:
     """An SVG of how many times smaller each cost is than the best peer's, on a log scale."""
     bars: Sequence[tuple[float, str]] = sorted(
         (
-            (peer.median / row.ours.median, f"{row.title} ({name})")
+            (peer.median / row.ours.median, f"{row.title} ({name})".replace("`", ""))
             for row in rows
             if row.charted
             for name, peer in [min(row.peers.items(), key=lambda item: item[1].median)]
