@@ -233,14 +233,17 @@ Status examine(JSContext *context, Findings &findings) {
 
 Expected<Build> measureBuild() {
   Findings findings;
-  const std::unique_ptr<JSRuntime, void (*)(JSRuntime *)> runtime(JS_NewRuntime(), JS_FreeRuntime);
-  const std::unique_ptr<JSContext, void (*)(JSContext *)> context(
-      runtime ? JS_NewContext(runtime.get()) : nullptr, JS_FreeContext);
-  if (!context)
+  JSRuntime *runtime = JS_NewRuntime();
+  JSContext *context = runtime != nullptr ? JS_NewContext(runtime) : nullptr;
+  if (context == nullptr)
     return Error{"out of memory"};
-  JS_SetRuntimeOpaque(runtime.get(), &findings);
-  if (const Status examined = examine(context.get(), findings); !examined)
+  JS_SetRuntimeOpaque(runtime, &findings);
+  // After a mismatch the runtime is left alone: another build counts its references elsewhere, and
+  // would abort on finding objects that it takes for leaked.
+  if (const Status examined = examine(context, findings); !examined)
     return examined.error();
+  JS_FreeContext(context);
+  JS_FreeRuntime(runtime);
   return findings.build;
 }
 

@@ -27,8 +27,9 @@ inline void noteScript(JSContext *context, const char *name, std::string_view so
 
 } // namespace jsprof::quickjs
 
+/// The real function is weak, so that a host with explicit scopes links without `--wrap`.
 #define WRAP(Result, name, parameters)                                                             \
-  extern "C" decltype(name) __real_##name, __wrap_##name;                                          \
+  extern "C" decltype(name) __real_##name __attribute__((weak)), __wrap_##name;                    \
   extern "C" Result __wrap_##name parameters
 
 /// A function that may run JavaScript, or other engine work that takes time.
