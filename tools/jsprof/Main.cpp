@@ -21,7 +21,11 @@ int dispatch(int argc, char **argv) {
   } catch (const CLI::Success &helpOrVersion) {
     return app.exit(helpOrVersion);
   } catch (const CLI::ParseError &error) {
-    return fail({error.what(), "see jsprof --help"}, kExitUsage);
+    const char *hint =
+        app.get_subcommands().empty()
+            ? "try `jsprof run SCRIPT` or `jsprof report PROFILE`, or see jsprof --help"
+            : "see jsprof --help";
+    return fail({error.what(), hint}, kExitUsage);
   }
   for (const Command &command : commands)
     if (command.options->parsed())

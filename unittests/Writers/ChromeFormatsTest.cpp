@@ -150,7 +150,7 @@ TEST(ChromeFormats, KeepBytecodeAddresses) {
   EXPECT_THAT(written(profile, Format::Hermes),
               HasSubstr(R"("funcVirtAddr":"100","offset":"12","name":"f")"));
   EXPECT_THAT(written(profile, Format::CPUProfile),
-              HasSubstr(R"("lineNumber":0,"columnNumber":100)"));
+              HasSubstr(R"("url":"[bytecode]","lineNumber":0,"columnNumber":100)"));
 }
 
 TEST(ChromeFormats, AreValidWithNoSamples) {

@@ -14,10 +14,14 @@ inline constexpr std::string_view kHostUrl = "[host]";
 inline constexpr std::string_view kPauseUrl = "[pause]";
 /// JavaScript without a script, which would otherwise pass for a builtin or, with a line, for eval.
 inline constexpr std::string_view kUnknownUrl = "[unknown]";
+/// A function in Hermes bytecode. Its positions are addresses, as withoutAddress() spells them.
+inline constexpr std::string_view kBytecodeUrl = "[bytecode]";
 
 inline std::string_view urlOf(const Tables &tables, const Function &function) {
   if (function.definition.script != StringId::Empty)
     return tables[function.definition.script];
+  if (function.definition.position.isAddress())
+    return kBytecodeUrl;
   if (function.kind == FunctionKind::Host)
     return kHostUrl;
   if (function.kind == FunctionKind::Pause)
@@ -32,9 +36,19 @@ inline std::string_view urlOf(const Tables &tables, const Function &function) {
 /// For formats that have no bytecode addresses: an address is a 0-based column of line 1, as in
 /// Hermes's own stack traces and source maps.
 constexpr Position withoutAddress(Position position) {
-  if (position.line == 0 && position.address != Position::kNoAddress)
+  if (position.isAddress())
     return {1, position.address + 1};
   return {position.line, position.column};
+}
+
+/// The reverse, for a position in kBytecodeUrl.
+constexpr Position asAddress(Position position) {
+  return position.column == 0 ? Position{} : Position{.address = position.column - 1};
+}
+
+/// pprof has only a line for where a function starts, so for bytecode that holds the column.
+constexpr uint32_t startLineInPprof(Position start) {
+  return start.isAddress() ? withoutAddress(start).column : start.line;
 }
 
 /// The last member of every JSON output:

@@ -23,6 +23,7 @@ struct Position {
   /// The virtual address in Hermes bytecode, for frames that have no line.
   uint32_t address = kNoAddress;
 
+  constexpr bool isAddress() const { return line == 0 && address != kNoAddress; }
   auto operator<=>(const Position &) const = default;
 };
 

@@ -150,6 +150,9 @@ int onInterrupt(JSRuntime *runtime, void *context) {
   Findings &findings = findingsOf(runtime);
   if (findings.build.interpreter.empty())
     findings.build.interpreter = CodeRange::around(owner->pc);
+  // Finding a leaf's position means trying words that were never set, which Memcheck would report.
+  if (os::isUnderValgrind("memcheck"))
+    return 0;
   const CodeRange positions = positionsIn(load(functionIn(topFrame(runtime)), kObjectBytecode));
   for (size_t i = 0; i < findings.votes.size(); ++i)
     findings.votes[i] += positions.contains(owner->preserved[i]) ? 1 : 0;

@@ -45,12 +45,20 @@ std::optional<FunctionKind> kindOfScript(std::string_view script) {
 
 FunctionId addFunction(Tables &tables, Described function) {
   auto &[name, script, start, kind] = function;
+  if (script == conventions::kBytecodeUrl)
+    return tables.addFunction(name, {}, conventions::asAddress(start));
   if (const std::optional<FunctionKind> declared = kindOfPlaceholder(script))
     return tables.addFunction(name, {}, start, *declared);
   kind = (script.empty() ? kindOfName(name) : kindOfScript(script)).value_or(kind);
   if (const std::string_view special = specialName(kind); !special.empty())
     return tables.addFunction(special, {}, {}, kind);
   return tables.addFunction(name, script, start, kind);
+}
+
+FrameId addFrame(Tables &tables, FunctionId function, Position executing) {
+  const bool isBytecode = tables[function].definition.position.isAddress();
+  return tables.intern(
+      StackFrame{function, isBytecode ? conventions::asAddress(executing) : executing});
 }
 
 std::optional<std::string_view> cutParenthesized(std::string_view &text) {

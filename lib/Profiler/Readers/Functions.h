@@ -19,6 +19,9 @@ struct Described {
 /// Adds a function, and is the one place that tells its kind from its name and script.
 FunctionId addFunction(Tables &tables, Described function);
 
+/// Adds a frame, from a format that has lines and columns but no addresses.
+FrameId addFrame(Tables &tables, FunctionId function, Position executing);
+
 /// Cuts a final `(SCRIPT)` from `text` and gives SCRIPT, which may hold parentheses itself.
 std::optional<std::string_view> cutParenthesized(std::string_view &text);
 

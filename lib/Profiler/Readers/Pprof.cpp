@@ -192,6 +192,8 @@ private:
                           {oneBased(function.startLine, 1)}};
       if (described.script.empty() && described.start.line == 0)
         described.kind = FunctionKind::Builtin;
+      if (described.script == conventions::kBytecodeUrl)
+        described.start = {1, described.start.line};
       restoreName(described);
       functions.add(function.id, addFunction(tables_, described));
     }
@@ -212,8 +214,8 @@ private:
       decode(encoded, location);
       const size_t first = frames_.size();
       for (const pprof::Line &line : llvm::reverse(location.lines))
-        frames_.push_back(tables_.intern(StackFrame{
-            functions[line.function], {oneBased(line.line, 1), oneBased(line.column, 1)}}));
+        frames_.push_back(addFrame(tables_, functions[line.function],
+                                   {oneBased(line.line, 1), oneBased(line.column, 1)}));
       if (location.lines.empty())
         frames_.push_back(tables_.intern(
             StackFrame{addFunction(tables_, {.name = "0x" + llvm::utohexstr(location.address, true),

@@ -1,6 +1,7 @@
 #include "V8Tree.h"
 
 #include "CallFrame.h"
+#include "Functions.h"
 #include "Limits.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -130,8 +131,7 @@ StackId V8Tree::stackAt(uint32_t node, Position position) {
     return tables_.push(stack, tables_.specialFrame(rootKind_));
   if (position.line == 0)
     return stack;
-  return tables_.push(tables_[stack].parent,
-                      tables_.intern(StackFrame{tables_.leafOf(stack), position}));
+  return tables_.push(tables_[stack].parent, addFrame(tables_, tables_.leafOf(stack), position));
 }
 
 std::vector<StackId> V8Tree::stacksOf(const std::vector<int64_t> &samples,

@@ -54,6 +54,9 @@ void withdrawInterrupt();
 /// Copies memory that may have been unmapped; false if it was. Safe in a signal handler.
 bool peek(void *to, const void *from, size_t size) noexcept;
 
+/// Whether the process runs under that tool of Valgrind's; `core` stands for any.
+bool isUnderValgrind(std::string_view tool);
+
 /// Zeroed memory that costs nothing until it is written. Null on failure.
 void *reserveMemory(size_t size);
 void freeMemory(void *memory, size_t size);

@@ -68,10 +68,7 @@ bool handles(int signal, void (*handler)(int, siginfo_t *, void *)) {
 
 /// A thread with a stack for signals may have little room on its own. Valgrind, though, will not
 /// grow the main stack for a handler that asks for the other, and kills the program instead.
-int stackFlag() {
-  const char *preloaded = std::getenv("LD_PRELOAD");
-  return preloaded != nullptr && std::strstr(preloaded, "vgpreload") != nullptr ? 0 : SA_ONSTACK;
-}
+int stackFlag() { return isUnderValgrind("core") ? 0 : SA_ONSTACK; }
 
 /// Checked before every use: had the host reset the handler, the signal would end the process.
 int claimSignal() {
@@ -217,6 +214,12 @@ bool peek(void *to, const void *from, size_t size) noexcept {
     return false;
   std::memcpy(to, from, size);
   return true;
+}
+
+bool isUnderValgrind(std::string_view tool) {
+  const char *preloaded = std::getenv("LD_PRELOAD");
+  return preloaded != nullptr &&
+         std::strstr(preloaded, std::string("vgpreload_").append(tool).c_str()) != nullptr;
 }
 
 void *reserveMemory(size_t size) {

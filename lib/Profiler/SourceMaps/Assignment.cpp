@@ -91,10 +91,11 @@ public:
 
     std::vector<std::string> notes;
     for (const auto &[doubt, candidate] : order) {
-      if (candidate->isUsed || scripts_.empty() || wasApplied(*candidate->map))
+      if (candidate->isUsed || wasApplied(*candidate->map))
         continue;
       Error error = refusal(*candidate, profileName);
-      if (library_.options().requireUse || !mayBeForUnsampledScript(*candidate))
+      if (!scripts_.empty() &&
+          (library_.options().requireUse || !mayBeForUnsampledScript(*candidate)))
         return error;
       notes.push_back(std::move(error.message));
     }

@@ -10,6 +10,20 @@ namespace jsprof {
 
 using namespace maps;
 
+/// What a release build's dump still lacks, if anything. Hermes's own map has one source, the
+/// bundle, and knows nothing of what is in it.
+static std::string adviceOnBytecode(const std::optional<ScriptMapper> &mapper,
+                                    std::string_view name) {
+  if (!mapper)
+    return std::string(name) + " has bytecode addresses; for names and lines, give the build's "
+                               "source map with --source-map";
+  const SourceMap &last = *mapper->chain().maps().back();
+  if (!last.isForBytecode() || last.sources.size() != 1 || last.sources.front().content)
+    return {};
+  return last.location + " leads only to " + last.sources.front().url +
+         "; if that is a bundle, give its map too, or the composed map instead";
+}
+
 struct Symbolicator::State {
   Library library;
   Discovery discovery{library};
@@ -66,6 +80,9 @@ Expected<Symbolication> Symbolicator::apply(Profile &profile, std::string_view n
     std::optional<ScriptMapper> &mapper = mappers[script];
     if (!mapper)
       mapper = state_->discovery.find(index.scripts[script]);
+    if (index.scripts[script].isBytecode && state_->library.options().discover)
+      if (const std::string advice = adviceOnBytecode(mapper, name); !advice.empty())
+        state_->discovery.note(advice);
     if (mapper)
       used.insert(mapper->chain().maps().begin(), mapper->chain().maps().end());
   }

@@ -13,7 +13,8 @@ std::string frameText(const Tables &tables, const Definition &definition) {
                                                       : tables[definition.name]);
   const Position position = conventions::withoutAddress(definition.position);
   if (definition.script != StringId::Empty || position.line != 0) {
-    text.append(" (").append(tables[definition.script]);
+    text.append(" (").append(definition.position.isAddress() ? conventions::kBytecodeUrl
+                                                             : tables[definition.script]);
     if (position.line != 0)
       text += ":" + std::to_string(position.line) + ":" + std::to_string(position.column);
     text += ')';

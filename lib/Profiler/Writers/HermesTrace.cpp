@@ -73,7 +73,7 @@ void writeScriptFrame(JSONWriter &json, const Tables &tables, const StackFrame &
   const Definition &definition = tables[frame.function].definition;
   const Position &start = definition.position;
   std::string name(tables[definition.name]);
-  if (start.line == 0 && start.address != Position::kNoAddress) {
+  if (start.isAddress()) {
     const uint32_t address = frame.position.address;
     const bool isKnown = address != Position::kNoAddress && address >= start.address;
     json.key("funcVirtAddr").quoted(start.address);

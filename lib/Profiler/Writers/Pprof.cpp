@@ -197,13 +197,13 @@ private:
   /// With no system name, pprof does not take `<eval>` for a C++ template and simplify it away.
   void writeFunction(FunctionId id) {
     const Function &function = tables_[id];
-    const Position start = conventions::withoutAddress(function.definition.position);
     writeMessage<FunctionField>(ProfileField::Function, [&](auto &message) {
       message.add_uint64(FunctionField::Id, functions_.use(id));
       message.add_int64(FunctionField::Name, indexOfText(nameOf(tables_, function.definition)));
       message.add_int64(FunctionField::Filename,
                         indexOfText(conventions::urlOf(tables_, function)));
-      message.add_int64(FunctionField::StartLine, start.line);
+      message.add_int64(FunctionField::StartLine,
+                        conventions::startLineInPprof(function.definition.position));
     });
   }
 
