@@ -10,7 +10,7 @@ const endings = {
   unhandledRejection: () => void Promise.reject(new Error('ignored')),
   overflow: () => 1 + endings.overflow(),
   memory() {
-    for (const kept = []; ;) kept.push(new Array(1e4).fill(0));
+    for (const kept = []; kept.length < 5000;) kept.push(new Array(1e4).fill(0));
   },
   loop() {
     for (;;) [];

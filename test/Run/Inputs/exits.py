@@ -19,7 +19,7 @@ if "TSAN_OPTIONS" not in os.environ:
 
 
 def status_of(command, ending, signal, *company):
-    with running(*command, "--memory-limit", "50000000", SCRIPT, ending, *company) as program:
+    with running(*command, "--memory-limit", "50M", SCRIPT, ending, *company) as program:
         expect(program.stdout, "ready")
         if signal:
             program.send_signal(signal)
