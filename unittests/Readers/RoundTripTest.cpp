@@ -117,6 +117,29 @@ TEST(RoundTrip, TimedFormatsKeepEveryTotal) {
   }
 }
 
+TEST(RoundTrip, CpuTimeJustShortOfWallTimeIsNotRoundedUp) {
+  for (Format format : {Format::CPUProfile, Format::Trace, Format::Hermes}) {
+    for (unsigned seed = 0; seed < kSeeds; ++seed) {
+      Profile profile = RandomProfile(seed).make(1);
+      std::vector<int64_t> cpu = profile.threads[0].values[0];
+      for (int64_t &time : cpu)
+        time -= (1 + seed) * kMicrosecond;
+      profile.threads[0].values.push_back(cpu);
+      profile.valueTypes.push_back(ValueType::cpu());
+      profile.defaultValue = 1;
+
+      const Profile back = writtenAndRead(profile, format);
+      auto expected = totalsByPath(profile);
+      auto found = totalsByPath(back);
+      expected.erase("(idle)");
+      found.erase("(idle)");
+      ASSERT_EQ(found, expected) << seed;
+      ASSERT_EQ(back.duration(), profile.duration());
+      ASSERT_LE(back.sampleCount(), profile.sampleCount() * 11 / 10 + 1);
+    }
+  }
+}
+
 TEST(RoundTrip, CollapsedKeepsTheCounts) {
   for (unsigned seed = 0; seed < kSeeds; ++seed) {
     Profile profile = RandomProfile(seed).make(2);

@@ -72,7 +72,7 @@ TEST(ChromeTraceFormat, DrawsWhatASampleDoesNotWeighAsIdle) {
   Profile profile = timelineOf({"a", "b", "c", "(idle)", "d", "e"});
   profile.threads[0].values = {{999'000, 400'000, 1'100'000, 0, 1'000'000, 1'000'000}};
   profile.threads[0].selectRows({0, 1, 2, 3, 4});
-  EXPECT_THAT(drawn(profile), ElementsAre("a 1000", "b 400", "(idle) 600", "c 1100", "(idle) 900",
+  EXPECT_THAT(drawn(profile), ElementsAre("a 999", "b 400", "(idle) 601", "c 1100", "(idle) 900",
                                           "d 1000", "(idle) 1000"));
 }
 

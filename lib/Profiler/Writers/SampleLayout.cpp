@@ -9,8 +9,9 @@ namespace {
 constexpr int64_t kMostSplitSamples = 1 << 24;
 
 /// A thread's CPU clock runs a little behind the wall clock even when it never waits. An idle
-/// sample for each such sliver would double the file.
-constexpr Nanos kSliversPerSample = 50;
+/// sample for each such sliver would double the file, so samples are drawn early until the slivers
+/// add up to this part of an interval.
+constexpr Nanos kLeadsPerInterval = 4;
 
 bool fitsOnAClock(const Profile &profile, const Thread &thread, Nanos unit) {
   Nanos end = std::max(thread.start, thread.end);
@@ -54,20 +55,23 @@ void SampleLayout::place(ChromeThread &thread) const {
   };
   // The last sample has had its weight at `drawnUntil`, and would go on being drawn until `next`.
   Nanos drawnUntil = source.start;
-  Nanos weight = 0;
-  const auto idleUntil = [&](Nanos next) {
-    const Nanos rest = next - drawnUntil;
-    if (!thread.samples.empty() && rest >= kMicrosecond && rest > weight / kSliversPerSample &&
-        profile_->tables.stateOf(thread.samples.back().stack) != State::Idle)
+  const auto idleUntil = [&](Nanos next, Nanos allowedLead) {
+    if (next <= drawnUntil)
+      return;
+    if (!thread.samples.empty() &&
+        profile_->tables.stateOf(thread.samples.back().stack) != State::Idle) {
+      if (next - drawnUntil < std::max(allowedLead, kMicrosecond))
+        return;
       add(drawnUntil, StackId::Root);
-    drawnUntil = std::max(drawnUntil, next);
+    }
+    drawnUntil = next;
   };
 
   thread.samples.reserve(source.size());
   for (size_t row = 0; row < source.size(); ++row) {
     if (profile_->hasTimeline)
-      idleUntil(source.timestamps[row]);
-    weight = profile_->weights(source)[row] * unit_;
+      idleUntil(source.timestamps[row], profile_->interval / kLeadsPerInterval);
+    const Nanos weight = profile_->weights(source)[row] * unit_;
     const int64_t pieces = splitsRows_ ? std::max<int64_t>(source.countAt(row), 1) : 1;
     add(drawnUntil, source.stacks[row]);
     for (int64_t piece = 1; piece < pieces; ++piece)
@@ -75,7 +79,7 @@ void SampleLayout::place(ChromeThread &thread) const {
     drawnUntil += weight;
   }
   if (profile_->hasTimeline)
-    idleUntil(source.end);
+    idleUntil(source.end, 0);
   thread.startMicros = source.start / kMicrosecond;
   thread.endMicros = drawnUntil / kMicrosecond;
 }
