@@ -21,6 +21,10 @@ namespace jsprof::tool {
 namespace {
 
 constexpr std::array kFatalSignals{SIGHUP, SIGINT, SIGPIPE, SIGTERM};
+constexpr std::array kCrashSignals{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV};
+
+/// A crashed thread may hold a lock that the work needs, so it waits no longer than this.
+constexpr unsigned kSecondsAfterCrash = 20;
 
 struct State {
   std::function<int()> work;
@@ -49,8 +53,25 @@ int doWork() {
 void setHandler(int signal, void (*handler)(int)) {
   struct sigaction action {};
   action.sa_handler = handler;
-  action.sa_flags = SA_RESTART;
+  action.sa_flags = SA_RESTART | SA_ONSTACK;
+  // Keeps the sampler's signal out, which would take the handler's registers for the engine's.
+  sigfillset(&action.sa_mask);
   sigaction(signal, &action, nullptr);
+}
+
+/// One that is ignored, as under nohup, or that a sanitizer handles, stays so.
+void replaceDefault(int signal, void (*handler)(int)) {
+  struct sigaction inherited {};
+  if (sigaction(signal, nullptr, &inherited) == 0 && inherited.sa_handler == SIG_DFL)
+    setHandler(signal, handler);
+}
+
+/// Lets a handler run on this thread after its own stack has overflowed.
+void ensureSignalStack() {
+  static std::array<char, 128 << 10> room;
+  const stack_t ours{.ss_sp = room.data(), .ss_flags = 0, .ss_size = room.size()};
+  if (stack_t present{}; sigaltstack(nullptr, &present) == 0 && present.ss_flags == SS_DISABLE)
+    sigaltstack(&ours, nullptr);
 }
 
 void dieOf(int signal) {
@@ -75,6 +96,13 @@ void onFatalSignal(int signal) {
   }
 }
 
+// SIGNAL CONTEXT: no lock, no allocation. The thread cannot go on, so it waits for the end.
+void onCrash(int signal) {
+  onFatalSignal(signal);
+  sleep(kSecondsAfterCrash);
+  dieOf(signal);
+}
+
 void awaitFatalSignal() {
   while (sem_wait(&state->signalled) != 0) {
   }
@@ -93,12 +121,11 @@ void setLastWords(std::function<int()> work, SamplingProfiler &script) {
   state = new State{.work = std::move(work), .script = script.shared_from_this()};
   sem_init(&state->signalled, 0, 0);
   threadWithoutSignals(awaitFatalSignal).detach();
-  for (const int signal : kFatalSignals) {
-    // One that is ignored, as under nohup, stays so.
-    struct sigaction inherited {};
-    if (sigaction(signal, nullptr, &inherited) == 0 && inherited.sa_handler == SIG_DFL)
-      setHandler(signal, onFatalSignal);
-  }
+  ensureSignalStack();
+  for (const int signal : kFatalSignals)
+    replaceDefault(signal, onFatalSignal);
+  for (const int signal : kCrashSignals)
+    replaceDefault(signal, onCrash);
   on_exit(onExit, nullptr);
 }
 
