@@ -30,6 +30,8 @@ config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 
 if config.sanitize:
     config.available_features.add("sanitizer")
+    # By default a report ends in status 1, which a test may well expect.
+    config.environment["ASAN_OPTIONS"] = config.environment["UBSAN_OPTIONS"] = "abort_on_error=1"
 
 # ThreadSanitizer holds a signal back until the thread next allocates, so the loops of tests do.
 if "thread" in config.sanitize:

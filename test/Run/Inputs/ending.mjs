@@ -9,8 +9,9 @@ const endings = {
   rejectedAwait: () => Promise.reject(new Error('rejected')),
   unhandledRejection: () => void Promise.reject(new Error('ignored')),
   overflow: () => 1 + endings.overflow(),
+  // In large steps: QuickJS itself can crash if too little is left to build the error.
   memory() {
-    for (const kept = []; kept.length < 5000;) kept.push(new Array(1e4).fill(0));
+    for (const kept = []; kept.length < 20;) kept.push(new ArrayBuffer(15e6));
   },
   loop() {
     for (;;) [];

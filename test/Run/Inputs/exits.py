@@ -23,7 +23,7 @@ def status_of(command, ending, signal, *company):
         expect(program.stdout, "ready")
         if signal:
             program.send_signal(signal)
-        program.communicate(timeout=PATIENCE)
+        sys.stderr.write(program.communicate(timeout=PATIENCE)[1])
         return program.returncode
 
 
