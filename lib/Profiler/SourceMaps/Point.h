@@ -11,7 +11,7 @@ struct Point {
   uint32_t line = 0;
   uint32_t column = 0;
 
-  auto operator<=>(const Point &) const = default; // NOLINT(modernize-use-nullptr)
+  auto operator<=>(const Point &) const = default;
 };
 
 inline constexpr Point kEndOfText{UINT32_MAX, UINT32_MAX};

@@ -35,7 +35,9 @@ with inspected("until-eof.js") as (program, url):
     print("a vanished client has let go")
 
     scraper = Connection(url, "/debug/pprof/profile?seconds=3600")
-    eventually(lambda: "error" in session(url).call("Profiler.stop"))
+    # The server has one thread, so by this answer it has read the earlier request.
+    Connection(url, "/json/version").answer()
+    assert not can_record()
     scraper.close()
     eventually(can_record)
     print("a vanished scraper has let go")
