@@ -62,6 +62,7 @@ const ways = {
     for await (const value of [later(), shared]) check(value);
     check();
   },
+  frozenGenerator: check => Object.freeze((async function* () { yield check(await later()); })()).next(),
   timers: check => new Promise(resolve => os.setTimeout(() => resolve(check()), 2)),
   async sleepAsync(check) {
     check(await os.sleepAsync(1));

@@ -99,6 +99,19 @@ TEST(Runtimes, AnotherThreadGetsNamesAndLabelsOutOfAnEndlessLoop) {
   EXPECT_EQ(profile.tables.labelsOf(profile.threads[0].labels.back()), labels);
 }
 
+TEST(Runtimes, TheFirstContextInAFullHeapThrowsNothing) {
+  TestRuntime runtime;
+  const auto context = quickjs::Context::withLabels(runtime.context, {{"a", 1}});
+  JSMemoryUsage usage;
+  for (int64_t room = 0; room < 100'000; room += 1000) {
+    JS_ComputeMemoryUsage(runtime.runtime, &usage);
+    JS_SetMemoryLimit(runtime.runtime, usage.malloc_size + room);
+    context->restore();
+    ASSERT_FALSE(JS_HasException(runtime.context)) << room;
+  }
+  JS_RunGC(runtime.runtime);
+}
+
 TEST(Runtimes, FreeingOneThatIsRecordingKeepsItsSamples) {
   TestRuntime runtime;
   ASSERT_OK(runtime.profiler->start(kFast));

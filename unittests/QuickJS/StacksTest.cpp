@@ -62,6 +62,18 @@ TEST(Stacks, HoldDefinitionsAndCallSites) {
                                   "(top level) app.mjs:1:1 at 6"));
 }
 
+TEST(Stacks, PutAClassesFieldsWhereTheyAreWritten) {
+  TestRuntime runtime;
+  const Profile profile =
+      runtime.record("\nclass A { a = here(); }\nclass B { b = here(); }\nnew A; new B;");
+  EXPECT_THAT(pathsOf(profile),
+              ElementsAre("(top level);A;(class fields)", "(top level);B;(class fields)"));
+  for (const uint32_t row : {0, 1})
+    EXPECT_EQ(profile.tables[profile.tables.leafOf(profile.threads[0].stacks.at(row))]
+                  .definition.position.line,
+              row + 2);
+}
+
 TEST(Stacks, KeepTwoFunctionsOfOneNameApartAndOneFunctionWhole) {
   TestRuntime runtime;
   const Profile profile = runtime.record("const a = { run() { here();\n here(); } };\n"

@@ -18,15 +18,23 @@ const void *lastJob(const JSRuntime *runtime) {
   return endOfList(addressOf(runtime, kRuntimeJobs), kListPrevious, kJobLink);
 }
 
+JSValue *argumentsOf(const void *job) {
+  return reinterpret_cast<JSValue *>(const_cast<std::byte *>(addressOf(job, kJobArguments)));
+}
+
 bool isAwaiting(JSValueConst generator) {
   const void *data = load(objectOf(generator), kObjectData);
   return data != nullptr && number(data, kAsyncGeneratorState) == kAsyncGeneratorExecuting;
 }
 
-void enter(Attachment &attachment, const Task &task) {
-  Contexts &contexts = attachment.contexts;
-  contexts.set(JS_DupValueRT(attachment.runtime, task.context));
-  contexts.setAsyncId(task.id);
+/// Whether the next job calls a script's function directly, as it does for a `then` from before the
+/// first context. A reaction's arguments are two resolvers, the handler, a flag and the value.
+bool nextJobIsUnbound(const JSRuntime *runtime) {
+  const void *job = endOfList(addressOf(runtime, kRuntimeJobs), kListNext, kJobLink);
+  if (number(job, kJobArgumentCount) != 5)
+    return false;
+  const JSValueConst handler = argumentsOf(job)[2];
+  return JS_IsObject(handler) && hasBytecode(objectOf(handler));
 }
 
 } // namespace
@@ -50,6 +58,13 @@ public:
   Resumption(const Resumption &) = delete;
   Resumption &operator=(const Resumption &) = delete;
 
+  /// Lets the context that is current now outlast the work.
+  void keepContext() {
+    JSRuntime *runtime = attachment_->runtime;
+    JS_FreeValueRT(
+        runtime, std::exchange(context_, JS_DupValueRT(runtime, attachment_->contexts.current())));
+  }
+
 private:
   void restore() {
     Contexts &contexts = attachment_->contexts;
@@ -65,19 +80,35 @@ private:
   int64_t id_ = kNoAsyncId;
 };
 
-AsyncTasks::~AsyncTasks() { JS_FreeAtomRT(attachment_.runtime, key_); }
-
 void AsyncTasks::install() {
   attachment_.hooks.hookCall(kAsyncFunctionClass, startAsyncFunction);
   attachment_.hooks.hookCall(kAwaitResolveClass, resumeAsyncFunction);
   attachment_.hooks.hookCall(kAwaitRejectClass, resumeAsyncFunction);
+  installed_ = Task::registerClass(attachment_.runtime, callTask);
 }
 
 void AsyncTasks::beginUse() {
   install();
   attachment_.hooks.hookCall(kPromiseResolveClass, resolvePromise);
-  if (Task::registerClass(attachment_.runtime, callTask))
-    key_ = newPrivateKey(attachment_.runtime);
+  inUse_ = installed_;
+}
+
+void AsyncTasks::enter(const Task &task) {
+  Contexts &contexts = attachment_.contexts;
+  contexts.set(JS_DupValueRT(attachment_.runtime, task.context));
+  contexts.setAsyncId(task.id);
+  if (job_ != nullptr)
+    job_->mayRunTopLevel = false;
+}
+
+/// Modules start in jobs too: after `import()`, and once a dependency has finished awaiting.
+void AsyncTasks::checkForTopLevel() {
+  const void *outermost = nullptr;
+  for (const void *frame = topFrame(attachment_.runtime); frame != nullptr && frame != job_->base;
+       frame = load(frame, kFrameCaller))
+    outermost = frame;
+  job_->keepsContext = outermost != nullptr && runsTopLevel(outermost);
+  job_->mayRunTopLevel = false;
 }
 
 bool AsyncTasks::isTaskClass(const void *classEntry) {
@@ -85,7 +116,7 @@ bool AsyncTasks::isTaskClass(const void *classEntry) {
 }
 
 JSValue AsyncTasks::bind(JSContext *context, JSValueConst callback, bool isJob) {
-  if (inUse() && JS_IsFunction(context, callback)) {
+  if (installed_ && JS_IsFunction(context, callback)) {
     const JSValue task =
         Task::create(context, {JS_DupValue(context, attachment_.contexts.current()), newId(),
                                JS_DupValue(context, callback), isJob});
@@ -103,9 +134,10 @@ JSValue AsyncTasks::callTask(JSContext *context, JSValueConst function, JSValueC
   std::optional<Resumption> resumption;
   if (attachment != nullptr) {
     // A job goes on to resolve a promise with the result, which may be a thenable.
-    if (!task.isJob || attachment->tasks.jobDepth_ == 0)
+    if (!task.isJob || attachment->tasks.job_ == nullptr)
       resumption.emplace(*attachment);
-    enter(*attachment, task);
+    if (attachment->tasks.inUse())
+      attachment->tasks.enter(task);
   }
   return JS_Call(context, task.callback, self, argc, argv);
 }
@@ -113,10 +145,16 @@ JSValue AsyncTasks::callTask(JSContext *context, JSValueConst function, JSValueC
 int AsyncTasks::runJob(int (*execute)(JSRuntime *, JSContext **), JSContext **context) {
   if (attachment_.contexts.hasUnneeded())
     attachment_.contexts.releaseUnneeded();
-  const Resumption resumption(attachment_);
-  ++jobDepth_;
+  Resumption resumption(attachment_);
+  Job job{topFrame(attachment_.runtime)};
+  Job *const outer = std::exchange(job_, &job);
+  if (inUse() && JS_IsObject(attachment_.contexts.current()) &&
+      nextJobIsUnbound(attachment_.runtime))
+    enter({});
   const int result = execute(attachment_.runtime, context);
-  --jobDepth_;
+  job_ = outer;
+  if (job.keepsContext)
+    resumption.keepContext();
   return result;
 }
 
@@ -127,14 +165,6 @@ void AsyncTasks::beginTask() {
   lastResolved_ = nullptr;
 }
 
-Task *AsyncTasks::taskOf(JSContext *context, JSValueConst owner) const {
-  JSPropertyDescriptor property;
-  if (!inUse() || JS_GetOwnProperty(context, &property, owner, key_) <= 0)
-    return nullptr;
-  // The owner keeps it alive.
-  return Task::in(*Value(context, property.value));
-}
-
 /// Notes the current context for when `owner` resumes. `task` is its Task, if it has one.
 void AsyncTasks::suspend(JSContext *context, JSValueConst owner, Task *task, bool finished) const {
   const Contexts &contexts = attachment_.contexts;
@@ -143,9 +173,7 @@ void AsyncTasks::suspend(JSContext *context, JSValueConst owner, Task *task, boo
     task->id = contexts.asyncId();
     JS_FreeValue(context, std::exchange(task->context, JS_DupValue(context, kept)));
   } else if (!finished) {
-    const JSValue mark = Task::create(context, {JS_DupValue(context, kept), contexts.asyncId()});
-    if (JS_DefinePropertyValue(context, owner, key_, mark, 0) < 0)
-      JS_FreeValue(context, JS_GetException(context));
+    Task::mark(context, owner, {JS_DupValue(context, kept), contexts.asyncId()});
   }
 }
 
@@ -173,23 +201,23 @@ JSValue AsyncTasks::resumeAsyncFunction(JSContext *context, JSValueConst functio
   Attachment &attachment = attachmentOf(context);
   AsyncTasks &tasks = attachment.tasks;
   const Attachment::Pin pin(attachment);
-  const auto promise = [&] {
-    return promiseOf(
-        objectOf(load<JSValue>(load(objectOf(function), kObjectData), kAsyncResolvers)));
-  };
+  const void *state = load(objectOf(function), kObjectData);
+  const auto promise = [&] { return promiseOf(objectOf(load<JSValue>(state, kAsyncResolvers))); };
   // Only a job resumes a function, and runJob() puts the context back.
   std::optional<Resumption> resumption;
-  if (tasks.jobDepth_ == 0)
+  if (tasks.job_ == nullptr)
     resumption.emplace(attachment);
   Task *task = nullptr;
-  if (tasks.inUse()) {
-    tasks.beginTask();
-    if (task = tasks.taskOf(context, promise()); task != nullptr)
-      enter(attachment, *task);
+  const bool isModule = tasks.inUse() && runsTopLevel(addressOf(state, kAsyncFrame));
+  if (tasks.inUse() && !isModule) {
+    tasks.lastResolved_ = nullptr;
+    task = Task::markOf(context, promise());
+    tasks.enter(task != nullptr ? *task : Task{.id = tasks.newId()});
   }
   const JSValue result =
       attachment.hooks.originalCall(kAwaitResolveClass)(context, function, self, argc, argv, flags);
-  if (tasks.inUse())
+  // A module that has just set the first context is known by its job.
+  if (tasks.inUse() && !isModule && (tasks.job_ == nullptr || !tasks.job_->keepsContext))
     tasks.suspend(context, promise(), task, tasks.isSettling(context, promise()));
   return result;
 }
@@ -211,8 +239,7 @@ JSValue AsyncTasks::resolvePromise(JSContext *context, JSValueConst function, JS
   const void *job = lastJob(attachment.runtime);
   if (job == jobBefore || job == nullptr || number(job, kJobArgumentCount) != 3)
     return result;
-  auto *arguments =
-      reinterpret_cast<JSValue *>(const_cast<std::byte *>(addressOf(job, kJobArguments)));
+  JSValue *arguments = argumentsOf(job);
   JSValue &then = arguments[2];
   const bool isBuiltin = hasClass(then, kCFunctionClass) &&
                          load(objectOf(then), kObjectCFunction) == attachment.build.promiseThen;
@@ -236,8 +263,8 @@ JSValue AsyncTasks::runAsyncGenerator(const Call &call, JSClassCall *original,
                                       JSValueConst generator, bool resumes) {
   const Resumption resumption(attachment_);
   Task *task = taskOf(call.context, generator);
-  if (resumes && task != nullptr)
-    enter(attachment_, *task);
+  if (resumes && inUse())
+    enter(task != nullptr ? *task : Task{.id = newId()});
   else
     beginTask();
   const JSValue result = call(original);

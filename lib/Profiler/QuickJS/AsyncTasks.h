@@ -17,23 +17,28 @@ class Attachment;
 /// with a Task, under a private key of its promise or of itself. A callback is replaced by a Task
 /// that calls it. No job is added or moved, so programs behave as they do without all this.
 ///
-/// Until the first context is set there is nothing to carry, and no Task is made.
+/// Until the first context is set there is nothing to carry, and only timers get a Task. So a
+/// function or a callback that resumes without one had no context.
+///
+/// A module's top level is no task, since no hook sees it start. Like the host's own code it runs
+/// under the context that is current between jobs, and what it sets stays so.
 class AsyncTasks {
 public:
   explicit AsyncTasks(Attachment &attachment) : attachment_(attachment) {}
-  ~AsyncTasks();
   AsyncTasks(const AsyncTasks &) = delete;
   AsyncTasks &operator=(const AsyncTasks &) = delete;
 
-  /// Hooks async functions. One that is running by then keeps no context of its own until after its
-  /// next await, so this must come before any script that may set one.
+  /// Hooks async functions and timers. A function that is running by then keeps no context of its
+  /// own until after its next await, so this must come before any script that may set one.
   void install();
   /// Call it before setting a context or collecting ids.
   void use() {
-    if (key_ == JS_ATOM_NULL) [[unlikely]]
+    if (!inUse_) [[unlikely]]
       beginUse();
+    if (job_ != nullptr && job_->mayRunTopLevel) [[unlikely]]
+      checkForTopLevel();
   }
-  bool inUse() const { return key_ != JS_ATOM_NULL; }
+  bool inUse() const { return inUse_; }
 
   /// A new reference to a function that calls `callback` under the current context.
   JSValue bind(JSContext *context, JSValueConst callback, bool isJob = false);
@@ -43,7 +48,7 @@ public:
   JSValue callThen(const Call &call, JSClassCall *original);
   JSValue callAsyncGenerator(const Call &call, JSClassCall *original);
   JSValue resumeAsyncGenerator(const Call &call, JSClassCall *original);
-  bool isTimerCall(const Call &call) const { return inUse() && namesTimer(call); }
+  bool isTimerCall(const Call &call) const { return installed_ && namesTimer(call); }
   JSValue callTimer(const Call &call, const std::function<JSValue(const Call &)> &original);
   int runJob(int (*execute)(JSRuntime *, JSContext **), JSContext **context);
   /// @}
@@ -53,12 +58,23 @@ public:
 
 private:
   class Resumption;
+  struct Job {
+    /// The engine's top frame when the job began.
+    const void *base;
+    /// It has resumed no task, and is not known to be a module's.
+    bool mayRunTopLevel = true;
+    bool keepsContext = false;
+  };
 
   static JSClassCall startAsyncFunction, resumeAsyncFunction, resolvePromise, callTask;
   void beginUse();
   void beginTask();
+  void enter(const Task &task);
+  void checkForTopLevel();
   bool namesTimer(const Call &call) const;
-  Task *taskOf(JSContext *context, JSValueConst owner) const;
+  Task *taskOf(JSContext *context, JSValueConst owner) const {
+    return inUse_ ? Task::markOf(context, owner) : nullptr;
+  }
   void suspend(JSContext *context, JSValueConst owner, Task *task, bool finished) const;
   JSValue runAsyncGenerator(const Call &call, JSClassCall *original, JSValueConst generator,
                             bool resumes);
@@ -66,9 +82,11 @@ private:
   int64_t newId() { return ++lastId_; }
 
   Attachment &attachment_;
-  JSAtom key_ = JS_ATOM_NULL;
+  bool installed_ = false;
+  bool inUse_ = false;
   int64_t lastId_ = 0;
-  unsigned jobDepth_ = 0;
+  /// The innermost job that is running, if any.
+  Job *job_ = nullptr;
   /// The promise that was last resolved with an object, and so may be done though still pending.
   const void *lastResolved_ = nullptr;
 };

@@ -25,7 +25,9 @@ bool FunctionTable::keep(ObjectReader::Text text, Extent &extent) noexcept {
 uint32_t FunctionTable::addBytecode(const void *function, const void *bytecode) noexcept {
   if (!hasRoom())
     return kUnreadable;
-  Entry entry{.bytecode = bytecode, .kind = FunctionKind::JavaScript};
+  Entry entry{.bytecode = bytecode,
+              .kind = FunctionKind::JavaScript,
+              .allowsSuper = number(bytecode, kBytecodeAllowsSuper) != 0};
   // Methods, and functions named by assignment, have their name on the object alone.
   const auto name = load<JSAtom>(bytecode, kBytecodeName);
   if (!keep(name != JS_ATOM_NULL ? reader_.atom(name, freeText())

@@ -6,6 +6,13 @@
 
 namespace jsprof::quickjs {
 
+static Position firstPositionAfter(Position start, PositionReader table) {
+  while (table.skip(1))
+    if (table.row().position() > start)
+      return table.row().position();
+  return {};
+}
+
 FunctionTable::FunctionTable(const JSRuntime *runtime, const Build &build)
     : build_(build), reader_(runtime, ObjectReader::Wary),
       storage_(static_cast<Storage *>(os::reserveMemory(sizeof(Storage)))) {
@@ -31,6 +38,11 @@ FunctionDescription FunctionTable::describe(uint32_t number) const {
     const bool isEval = function.script == "<input>";
     function.name = isEval ? "(eval)" : "(top level)";
     function.kind = isEval ? FunctionKind::Eval : FunctionKind::JavaScript;
+  }
+  // No class member starts a script, but those that the engine writes for a class claim to.
+  if (entry.allowsSuper && entry.locates && function.position <= Position{1, 1}) {
+    function.name = function.name.empty() ? "(class fields)" : function.name;
+    function.position = firstPositionAfter(function.position, positionsOf(entry));
   }
   // In a file, a function with no script would read as a builtin.
   if (entry.bytecode != nullptr && function.script.empty())

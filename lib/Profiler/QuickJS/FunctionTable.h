@@ -73,6 +73,7 @@ private:
     Position definition;
     /// Whether `positions` is whole.
     bool locates;
+    bool allowsSuper;
   };
   /// Address space, of which only the part in use is ever touched.
   struct Storage {

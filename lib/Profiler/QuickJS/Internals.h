@@ -46,6 +46,14 @@ template <typename T> void store(const void *structure, Field field, T value) {
   return static_cast<uint32_t>(bits >> field.shift & ((uint64_t{1} << field.width) - 1));
 }
 
+/// Sets a member of one bit, and gives what it was.
+inline bool exchangeFlag(const void *structure, Field field, bool flag) {
+  const auto byte = load<uint8_t>(structure, field);
+  const unsigned bit = 1U << field.shift;
+  store(structure, field, static_cast<uint8_t>(flag ? byte | bit : byte & ~bit));
+  return (byte & bit) != 0;
+}
+
 inline const void *objectOf(JSValueConst value) { return JS_VALUE_GET_PTR(value); }
 inline const void *objectOrNull(JSValueConst value) {
   return JS_IsObject(value) ? objectOf(value) : nullptr;
@@ -75,6 +83,13 @@ inline const void *classEntry(const JSRuntime *runtime, uint32_t classId) {
 inline const void *topFrame(const JSRuntime *runtime) { return load(runtime, kRuntimeFrame); }
 inline const void *functionIn(const void *frame) {
   return objectOf(load<JSValue>(frame, kFrameFunction));
+}
+
+/// Whether a frame is that of the top level of a module or a script.
+inline bool runsTopLevel(const void *frame) {
+  const void *function = functionIn(frame);
+  return hasBytecode(function) &&
+         load<JSAtom>(load(function, kObjectBytecode), kBytecodeName) == kTopLevelAtom;
 }
 
 /// The structure at one end of a list whose members are linked through `link`; null if it is empty.

@@ -13,6 +13,10 @@ JSClassID taskClass() {
   return id;
 }
 
+/// A private key that the engine has ready, so that using it allocates and compiles nothing. The
+/// engine itself puts it only on classes and their prototypes.
+constexpr JSAtom kMarkKey = kPrivateBrandAtom;
+
 void release(JSRuntime *runtime, const Task &task) {
   JS_FreeValueRT(runtime, task.context);
   JS_FreeValueRT(runtime, task.callback);
@@ -56,19 +60,20 @@ Task *Task::in(JSValueConst object) {
   return hasClass(object, taskClass()) ? load<Task *>(objectOf(object), kObjectData) : nullptr;
 }
 
-JSAtom newPrivateKey(JSRuntime *runtime) {
-  // The C API cannot make one, and the host's contexts may have no compiler.
-  const std::unique_ptr<JSContext, void (*)(JSContext *)> scratch(JS_NewContext(runtime),
-                                                                  JS_FreeContext);
-  if (!scratch)
-    return JS_ATOM_NULL;
-  JSContext *context = scratch.get();
-  JSAtom key = JS_ATOM_NULL;
-  const Value holder = evaluate(context, "new class { #task }");
-  if (holder.isException() || !forEachKey(context, *holder, JS_GPN_PRIVATE_MASK,
-                                          [&](JSAtom atom) { key = JS_DupAtom(context, atom); }))
+void Task::mark(JSContext *context, JSValueConst owner, const Task &task) {
+  const JSValue object = create(context, task);
+  // A frozen object takes private fields too, but the C API cannot add one to it.
+  const bool wasExtensible = exchangeFlag(objectOf(owner), kObjectIsExtensible, true);
+  if (JS_DefinePropertyValue(context, owner, kMarkKey, object, 0) < 0)
     JS_FreeValue(context, JS_GetException(context));
-  return key;
+  exchangeFlag(objectOf(owner), kObjectIsExtensible, wasExtensible);
+}
+
+Task *Task::markOf(JSContext *context, JSValueConst owner) {
+  JSPropertyDescriptor property;
+  if (JS_GetOwnProperty(context, &property, owner, kMarkKey) <= 0)
+    return nullptr;
+  return in(*Value(context, property.value));
 }
 
 } // namespace jsprof::quickjs

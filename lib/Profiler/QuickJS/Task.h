@@ -23,10 +23,12 @@ struct Task {
 
   /// Null unless `object` came from create().
   static Task *in(JSValueConst object);
-};
 
-/// A new key of the kind that `#private` fields have, which no script can list or name.
-/// JS_ATOM_NULL on failure.
-JSAtom newPrivateKey(JSRuntime *runtime);
+  /// Keeps `task` on a promise or an async generator, under a key that no script can list or name.
+  /// Takes over its references, and drops them if there is no memory.
+  static void mark(JSContext *context, JSValueConst owner, const Task &task);
+  /// The task that `owner` is marked with and keeps alive, or null.
+  static Task *markOf(JSContext *context, JSValueConst owner);
+};
 
 } // namespace jsprof::quickjs
