@@ -2,6 +2,8 @@
 #include "Profiler/Sampling/Chunk.h"
 #include "Profiler/Sampling/ProcessProfiler.h"
 
+#include <numeric>
+
 namespace jsprof::test {
 namespace {
 
@@ -32,6 +34,8 @@ TEST(Recording, RestartsWithNoGapAndNoSampleTwice) {
     const Thread thread = runtime.profiler->restart()->toProfile().threads[0];
     EXPECT_EQ(thread.start, std::exchange(end, thread.end));
     EXPECT_EQ(runtime.profiler->sampleCount(), 0U);
+    EXPECT_EQ(std::reduce(thread.values[0].begin(), thread.values[0].end()),
+              thread.end - thread.start);
     samples += thread.size();
   }
   EXPECT_EQ(samples, ticksDue(start, end, kMillisecond));
@@ -73,6 +77,24 @@ TEST(Recording, DropsItsOldestSamplesAtTheLimitAndCountsThem) {
   EXPECT_EQ(thread.size() + dropped, kSamples);
   EXPECT_EQ(pathOf(profile.tables, thread.stacks.front()), "f" + std::to_string(dropped + 1));
   EXPECT_EQ(pathOf(profile.tables, thread.stacks.back()), "f" + std::to_string(kSamples));
+}
+
+TEST(Recording, CountsNoSampleAsLostThatASnapshotHas) {
+  constexpr uint32_t kSamples = 5000;
+  FakeRuntime runtime;
+  ASSERT_OK(runtime.profiler->start({.maxMemory = 128 << 10}));
+  const auto fill = [&] {
+    for (uint32_t function = 1; function <= kSamples; ++function) {
+      runtime.engine->stack = {function};
+      runtime.profiler->sampleNow();
+    }
+  };
+  fill();
+  const Expected<Recording> snapshot = runtime.profiler->snapshot();
+  fill();
+  runtime.profiler->forget(*snapshot);
+  const Thread thread = runtime.stop().threads[0];
+  EXPECT_EQ(thread.size() + thread.losses.at(loss::kMemoryLimit), kSamples);
 }
 
 TEST(Recording, KeepsMarksOnTheSamplesClock) {

@@ -26,7 +26,8 @@ TEST(Sampler, AHundredMillisecondWaitGivesEveryTickAsIdle) {
   EXPECT_THAT(totalsByPath(profile), ElementsAre(Key("(idle)")));
   EXPECT_EQ(thread.size(), ticksDue(thread.start, thread.end, ms));
   EXPECT_NEAR(thread.size(), 100, 8);
-  for (size_t row = 1; row < thread.size(); ++row)
+  EXPECT_EQ(thread.timestamps.front(), thread.start);
+  for (size_t row = 2; row < thread.size(); ++row)
     EXPECT_NEAR(thread.timestamps[row] - thread.timestamps[row - 1], ms, 0.5 * ms + kMicrosecond);
   EXPECT_EQ(runtime.engine->signals, 0);
 }

@@ -16,7 +16,7 @@ constexpr unsigned kSamplesPerCpuReading = 32;
 Recorder::Recorder(Engine &engine, const SamplingOptions &options, Nanos start,
                    ContextId lastContext)
     : engine_(engine), options_(options) {
-  advanceTo(start);
+  start_ = advanceTo(start);
   openChunk(lastContext);
 }
 
@@ -104,13 +104,21 @@ void Recorder::dropOldest() {
 }
 
 size_t Recorder::forget(const Recording &taken) {
-  const auto last = std::find(sealed_.begin(), sealed_.end(), taken.chunks.back());
-  if (last != sealed_.end()) {
-    for (auto count = last - sealed_.begin() + 1; count > 0; --count)
+  // Not so for a snapshot of an earlier recording, or one whose start is forgotten already.
+  const bool isCurrent = taken.chunks.front()->start() >= start_;
+  const auto forgetLosses = [&](const std::string &reason, uint64_t ticks) {
+    losses_[reason] -= isCurrent ? std::min(ticks, losses_[reason]) : 0;
+  };
+  for (const auto &chunk : taken.chunks) {
+    if (!sealed_.empty() && sealed_.front() == chunk)
       dropOldest();
-    for (const auto &[reason, ticks] : taken.losses)
-      losses_[reason] -= ticks;
+    else
+      forgetLosses(loss::kMemoryLimit, chunk->size());
   }
+  for (const auto &[reason, ticks] : taken.losses)
+    forgetLosses(reason, ticks);
+  start_ = std::max(start_, taken.end);
+
   size_t left = open_->size();
   for (const auto &chunk : sealed_)
     left += chunk->size();

@@ -60,6 +60,8 @@ private:
   std::shared_ptr<Chunk> open_;
   std::optional<StackBuilder> stacks_;
   std::map<std::string, uint64_t> losses_;
+  /// The start of the recording, or the end of what was last forgotten.
+  Nanos start_ = 0;
   /// The time of the latest sample or seal.
   Nanos time_ = 0;
   Nanos cpuTime_ = 0;

@@ -73,6 +73,9 @@ Profile Recording::toProfile(std::vector<Origin> *origins) const {
     });
   }
 
+  // A sample lasts until the next, so the time before the first would otherwise be nobody's.
+  if (thread.size() > 0)
+    thread.timestamps.front() = thread.start;
   finishTimeline(profile);
   if (!cpuReadings.empty()) {
     thread.values.push_back(cpuTimes(thread.values.front(), running, cpuReadings));
