@@ -10,6 +10,7 @@ throws(() => profiler.start({intervalMicros: 1}), /RangeError: intervalMicros: .
 throws(() => profiler.start({durationMillis: NaN}), /RangeError: durationMillis/);
 throws(() => profiler.start({clock: 'sun'}), /RangeError: clock must be "wall" or "cpu"/);
 throws(() => profiler.start({lineNumbers: 1}), /TypeError: lineNumbers must be true or false/);
+throws(() => profiler.start({sourceMaps: null}), /TypeError: sourceMaps must be true, a path/);
 throws(() => profiler.setContext('text'), /TypeError: a context must be an object/);
 equal(profiler.isStarted(), false);
 
@@ -32,4 +33,10 @@ equal(profiler.isStarted(), true);
 const {startTime, endTime} = (await pending).toJSON();
 ok(endTime - startTime >= 59_000, 'the recording lasts for its duration');
 equal(profiler.isStarted(), false);
+
+const overtaken = profiler.profile({durationMillis: 1});
+profiler.stop();
+profiler.start();
+ok(/stopped before its time/.test(await overtaken.catch(String)) && profiler.isStarted(), 'it stops only its own');
+profiler.stop();
 ok(/unknown option/.test(await profiler.profile({oops: 1}).catch(String)), 'a wrong option rejects');

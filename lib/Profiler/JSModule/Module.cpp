@@ -30,17 +30,23 @@ JSValue stop(JSContext *context, JSValueConst /*self*/, JSValueConst *arguments)
   return Session::of(context)->stop(context, restart, arguments[1]).release();
 }
 
+JSValue starts(JSContext *context, JSValueConst /*self*/, JSValueConst * /*arguments*/) {
+  return JS_NewInt64(context, Session::of(context)->starts());
+}
+
 /// Timers are the host's: a global one, or else quickjs-libc's.
-constexpr std::string_view kProfile = R"js((async function profile(start, stop, options) {
+constexpr std::string_view kProfile = R"js((async function profile(start, stop, starts, options) {
   const millis = start(options);
+  const own = starts();
   try {
     const {setTimeout} =
       globalThis.setTimeout ? globalThis : await import("os").catch(() => import("qjs:os"));
     await new Promise(resolve => setTimeout(resolve, millis));
   } catch (error) {
-    stop();
+    if (starts() === own) stop();
     throw error;
   }
+  if (starts() !== own) throw new Error("the recording was stopped before its time");
   return stop();
 }))js";
 
@@ -48,7 +54,8 @@ JSValue profile(JSContext *context, JSValueConst /*self*/, JSValueConst *argumen
   const Value run = own(context, evaluate(context, kProfile).release());
   const Value starter = own(context, JS_NewCFunction(context, guarded<startTimed>, "start", 1));
   const Value stopper = own(context, JS_NewCFunction(context, guarded<stop>, "stop", 2));
-  std::array<JSValue, 3> parts{*starter, *stopper, arguments[0]};
+  const Value counter = own(context, JS_NewCFunction(context, guarded<starts>, "starts", 0));
+  std::array<JSValue, 4> parts{*starter, *stopper, *counter, arguments[0]};
   return JS_Call(context, *run, JS_UNDEFINED, parts.size(), parts.data());
 }
 

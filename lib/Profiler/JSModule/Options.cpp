@@ -48,7 +48,8 @@ struct Given {
       add(value);
       return maps;
     }
-    const Value length = own(context, JS_GetPropertyStr(context, value, "length"));
+    const Value length = own(
+        context, JS_IsObject(value) ? JS_GetPropertyStr(context, value, "length") : JS_UNDEFINED);
     if (!JS_IsNumber(*length))
       throwTypeError(context, name + " must be true, a path or an array of paths");
     for (uint32_t i = 0; i < numberOf(context, *length, name); ++i)

@@ -35,6 +35,7 @@ void Session::start(JSContext *context, const ModuleOptions &options) {
   if (options.sampling.collectAsyncId)
     attachmentOf(context).tasks.use();
   check(context, profiler_->start(options.sampling));
+  ++starts_;
   lineNumbers_ = options.lineNumbers;
   symbolicator_ = std::move(symbolicator);
 }

@@ -16,6 +16,8 @@ public:
 
   const std::shared_ptr<SamplingProfiler> &profiler() const { return profiler_; }
 
+  /// How many recordings scripts have started.
+  int64_t starts() const { return starts_; }
   void start(JSContext *context, const ModuleOptions &options);
 
   /// Nothing is stopped or dropped until `generateLabels` has returned for every sample, so if it
@@ -27,6 +29,7 @@ private:
                std::optional<Error> &mapError);
 
   std::shared_ptr<SamplingProfiler> profiler_;
+  int64_t starts_ = 0;
   bool lineNumbers_ = false;
   std::optional<Symbolicator> symbolicator_;
   bool stopping_ = false;
