@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <span>
 
 namespace CLI {
 class App;
@@ -14,7 +15,8 @@ struct Command {
   std::function<int()> run;
 };
 
-Command addRunCommand(CLI::App &app);
+/// `words` are those that `app` will parse.
+Command addRunCommand(CLI::App &app, std::span<char *const> words);
 Command addReportCommand(CLI::App &app);
 Command addConvertCommand(CLI::App &app);
 Command addDiffCommand(CLI::App &app);

@@ -9,6 +9,7 @@
 #include <array>
 #include <atomic>
 #include <cerrno>
+#include <chrono>
 #include <csignal>
 #include <cstdio>
 #include <mutex>
@@ -23,8 +24,14 @@ namespace {
 constexpr std::array kFatalSignals{SIGHUP, SIGINT, SIGPIPE, SIGTERM};
 constexpr std::array kCrashSignals{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV};
 
+/// A second signal ends the work, which may be waiting for a pipe. Not one that comes this soon:
+/// `timeout` and shells signal both the process and its group.
+constexpr std::chrono::seconds kPatience{2};
+
 /// A crashed thread may hold a lock that the work needs, so it waits no longer than this.
 constexpr unsigned kSecondsAfterCrash = 20;
+
+using Instant = std::chrono::steady_clock::time_point;
 
 struct State {
   std::function<int()> work;
@@ -33,6 +40,7 @@ struct State {
   std::once_flag once;
   int status = 0;
   std::atomic<int> signal{0};
+  std::atomic<Instant> signalledAt{Instant::max()};
   sem_t signalled{};
 };
 
@@ -87,9 +95,12 @@ void dieOf(int signal) {
 void onFatalSignal(int signal) {
   if (getpid() != state->process)
     return dieOf(signal);
-  // Repeats are ignored: `timeout` and shells signal both the process and its group.
+  const auto now = std::chrono::steady_clock::now();
+  if (signal != SIGPIPE && now - kPatience > state->signalledAt.load())
+    return dieOf(signal);
   if (int none = 0; state->signal.compare_exchange_strong(none, signal)) {
     const int savedErrno = errno;
+    state->signalledAt = now;
     state->script->holdThread();
     sem_post(&state->signalled);
     errno = savedErrno;

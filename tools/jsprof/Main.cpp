@@ -12,8 +12,11 @@ int dispatch(int argc, char **argv) {
   app.set_version_flag("--version", "jsprof " JSPROF_VERSION);
   app.require_subcommand(1);
   const std::vector<Command> commands = {
-      addRunCommand(app),  addReportCommand(app), addConvertCommand(app),
-      addDiffCommand(app), addAttachCommand(app),
+      addRunCommand(app, {argv, argv + argc}),
+      addReportCommand(app),
+      addConvertCommand(app),
+      addDiffCommand(app),
+      addAttachCommand(app),
   };
 
   try {

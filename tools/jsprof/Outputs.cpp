@@ -10,6 +10,9 @@
 #include <CLI/CLI.hpp>
 #include <llvm/Support/FileSystem.h>
 
+#include <algorithm>
+#include <functional>
+
 namespace jsprof::tool {
 namespace {
 
@@ -76,7 +79,10 @@ int checkOutputs(OutputOptions &options, const std::vector<std::string> &inputs)
 
 int saveOutputs(const Profile &profile, const OutputOptions &options) {
   int status = 0;
-  for (const std::string &path : options.paths) {
+  // A pipe may never be read, so the files go first.
+  std::vector<std::string> paths = options.paths;
+  std::stable_partition(paths.begin(), paths.end(), std::not_fn(isStream));
+  for (const std::string &path : paths) {
     const Expected<std::vector<std::string>> files = saveOutput(profile, path, options);
     if (!files)
       status = fail(files.error());

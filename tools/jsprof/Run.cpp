@@ -12,12 +12,14 @@
 #include "Profiler/Writers/Writers.h"
 
 #include <CLI/CLI.hpp>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
 #include <algorithm>
 #include <cstdio>
 
+#include <sys/resource.h>
 #include <unistd.h>
 
 namespace jsprof::tool {
@@ -82,8 +84,17 @@ int saveProfile(Profile &profile, const RunOptions &options) {
   return std::max(status, saveOutputs(profile, outputsFor(options, profile)));
 }
 
+/// The script may have opened as many files as it is allowed to.
+void allowMoreFiles() {
+  if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
+  }
+}
+
 /// Ends whatever is still recording, and saves it.
 int saveRecording(const RunOptions &options, Live *live) {
+  allowMoreFiles();
   if (std::optional<Profile> profile = live != nullptr ? live->close() : std::nullopt)
     return saveProfile(*profile, options);
   Expected<Profile> profile =
@@ -132,15 +143,16 @@ int run(RunOptions &options) {
 
 } // namespace
 
-Command addRunCommand(CLI::App &app) {
+Command addRunCommand(CLI::App &app, std::span<char *const> words) {
   const auto options = std::make_shared<RunOptions>();
   CLI::App *const command = app.add_subcommand("run", "Run a script in QuickJS and profile it");
   // Everything after the script belongs to the script.
   command->positionals_at_end();
-  command
-      ->add_option("SCRIPT", options->script.arguments, "The script or module, and its arguments")
-      ->type_name("")
-      ->required();
+  const CLI::Option *const script = command
+                                        ->add_option("SCRIPT", options->script.arguments,
+                                                     "The script or module, and its arguments")
+                                        ->type_name("")
+                                        ->required();
   addOutputOptions(*command, options->outputs, false);
 
   const auto addSize = [&](const char *name, size_t &bytes, const char *description) {
@@ -165,7 +177,12 @@ Command addRunCommand(CLI::App &app) {
   addSize("--stack-size", options->script.stackSize, "The engine's stack limit, as in qjs");
   addLiveOptions(*command, options->live);
   addPipelineOptions(*command, options->pipeline);
-  return {command, [options] { return run(*options); }};
+  return {command, [=] {
+            // CLI11 takes `[a,b]` for a list, so the script's words are taken from the line itself.
+            const std::span tail = words.last(llvm::count(command->parse_order(), script));
+            options->script.arguments.assign(tail.begin(), tail.end());
+            return run(*options);
+          }};
 }
 
 } // namespace jsprof::tool
