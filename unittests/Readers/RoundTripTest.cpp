@@ -175,6 +175,22 @@ TEST(RoundTrip, AnAggregateDoesNotGainATimeline) {
   }
 }
 
+TEST(RoundTrip, PprofKeepsTheSamplesBesideAnotherCount) {
+  Profile heap = timelineOf({"a", "a", "a"});
+  heap.valueTypes = {{"objects", "count"}};
+  EXPECT_EQ(writtenAndRead(heap, Format::Pprof).sampleCount(), 3);
+}
+
+TEST(RoundTrip, MergedPprofFilesLastAsLongAsTheirDatesSay) {
+  const auto fileFrom = [](Nanos start) {
+    Profile profile = timelineOf({"a", "a"});
+    profile.epochStart = kSecond + start;
+    return writtenAndRead(profile, Format::Pprof);
+  };
+  EXPECT_EQ(merge({fileFrom(0), fileFrom(kSecond)})->duration(), 4 * kMillisecond);
+  EXPECT_EQ(merge({fileFrom(0), fileFrom(kMillisecond)})->duration(), 3 * kMillisecond);
+}
+
 TEST(RoundTrip, AnEmptyRecordingReadsBack) {
   for (Format format : {Format::CPUProfile, Format::Trace, Format::Hermes, Format::Pprof})
     for (const Profile &profile : {Profile(), timelineOf({})})

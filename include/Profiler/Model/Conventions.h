@@ -1,7 +1,8 @@
 #pragma once
 
-#include "Profiler/Model/Tables.h"
+#include "Profiler/Model/Profile.h"
 
+#include <algorithm>
 #include <string_view>
 
 /// How jsprof spells what a file format has no field for. Writers and readers share these, so that
@@ -82,5 +83,17 @@ inline constexpr std::string_view kOmittedComment = "jsprof: omitted ";
 /// that has a position is `(anonymous:L#LINE:C#COLUMN)`, as in Datadog's profiles. In `collapsed` a
 /// frame is `NAME`, or with a script `NAME (SCRIPT)` or `NAME (SCRIPT:LINE:COLUMN)`.
 inline constexpr std::string_view kAnonymous = "(anonymous)";
+
+/// How much of the default value a count of 1 stands for in `collapsed`, whose readers take counts
+/// for samples. Nothing on the wall clock, where samples are even and so are counted, if their
+/// number is known. Any other time is given in intervals, and any other value as it is.
+inline std::optional<int64_t> valuePerCount(const Profile &profile) {
+  const ValueType &type = profile.valueTypes[profile.defaultValue];
+  const bool hasCounts = std::any_of(profile.threads.begin(), profile.threads.end(),
+                                     [](const Thread &thread) { return !thread.counts.empty(); });
+  if (type == ValueType::wall() && (profile.hasTimeline || hasCounts))
+    return std::nullopt;
+  return !type.isTime() ? 1 : profile.interval > 0 ? profile.interval : kMicrosecond;
+}
 
 } // namespace jsprof::conventions

@@ -22,7 +22,14 @@ std::vector<ValueType> sharedTypes(const std::vector<Profile> &profiles) {
 
 /// Moves the threads of `from` to `to`, in the value types of `to`. Their ids stay as they are.
 void moveThreads(Profile &from, Profile &to) {
+  // A file with no timeline counts from its own start, so only its date says what it overlaps.
+  const bool goesByDate = !to.hasTimeline && from.epochStart > 0 && to.epochStart > 0;
+  const Nanos shift =
+      goesByDate ? (from.epochStart - to.epochStart) / kMicrosecond * kMicrosecond - from.start()
+                 : 0;
   for (Thread &thread : from.threads) {
+    thread.start += shift;
+    thread.end += shift;
     std::vector<std::vector<int64_t>> values;
     for (const ValueType &type : to.valueTypes)
       values.push_back(std::move(thread.values[from.findValue(type).value_or(from.defaultValue)]));

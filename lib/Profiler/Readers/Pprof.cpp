@@ -200,8 +200,36 @@ private:
     return functions;
   }
 
+  /// @datadog/pprof has no mappings, gives a function no start, and makes one function of a
+  /// script's namesakes. A location's line is where its function starts, unless `lineNumbers` was
+  /// on. Then nameless functions may lack a column, none is at 1:1, and many have several lines.
+  bool linesAreStarts() const {
+    const std::string_view firstType = text(message_.sampleTypes.front().type);
+    if (!message_.mappings.empty() || (firstType != "sample" && firstType != "objects"))
+      return false;
+    bool hasTopLevel = false;
+    pprof::Function function;
+    for (std::string_view encoded : message_.functions) {
+      decode(encoded, function);
+      const std::string_view name = text(function.name);
+      if (function.startLine != 0 || function.systemName != function.name ||
+          (name.starts_with("(anonymous:L#") && name.find(":C#") == name.npos))
+        return false;
+      hasTopLevel = hasTopLevel || name == "(anonymous:L#1:C#1)";
+    }
+    return hasTopLevel || message_.locations.size() <= message_.functions.size() * 11 / 10;
+  }
+
+  FrameId frameAtStart(FunctionId id, uint32_t line) {
+    Function function = tables_[id];
+    if (function.definition.position.line == 0 && function.definition.script != StringId::Empty)
+      function.definition.position.line = line;
+    return tables_.intern(StackFrame{tables_.intern(function)});
+  }
+
   void readLocations() {
     const ById<FunctionId> functions = readFunctions();
+    const bool areStarts = linesAreStarts();
     std::unordered_map<uint64_t, std::string_view> binaries;
     pprof::Mapping mapping;
     for (std::string_view encoded : message_.mappings) {
@@ -214,8 +242,9 @@ private:
       decode(encoded, location);
       const size_t first = frames_.size();
       for (const pprof::Line &line : llvm::reverse(location.lines))
-        frames_.push_back(addFrame(tables_, functions[line.function],
-                                   {oneBased(line.line, 1), oneBased(line.column, 1)}));
+        frames_.push_back(areStarts ? frameAtStart(functions[line.function], oneBased(line.line, 1))
+                                    : addFrame(tables_, functions[line.function],
+                                               {oneBased(line.line, 1), oneBased(line.column, 1)}));
       if (location.lines.empty())
         frames_.push_back(tables_.intern(
             StackFrame{addFunction(tables_, {.name = "0x" + llvm::utohexstr(location.address, true),

@@ -75,18 +75,12 @@ private:
 } // namespace
 
 void writeCollapsed(OutputStream &out, const Profile &profile) {
-  // Readers take the number for a count of samples. On the wall clock samples are even, so they
-  // are counted. Any other time is given in intervals, and any other value as it is.
-  const ValueType &type = profile.valueTypes[profile.defaultValue];
-  const bool countsSamples = profile.hasTimeline && type == ValueType::wall();
-  const Nanos interval = profile.interval > 0 ? profile.interval : kMicrosecond;
-
+  const std::optional<int64_t> unit = conventions::valuePerCount(profile);
   FoldedStacks stacks(profile.tables);
   for (const Thread &thread : profile.threads)
     for (size_t row = 0; row < thread.size(); ++row)
-      stacks.add(thread.stacks[row],
-                 countsSamples ? thread.countAt(row) : profile.weights(thread)[row]);
-  stacks.write(out, type.isTime() && !countsSamples ? interval : 1);
+      stacks.add(thread.stacks[row], unit ? profile.weights(thread)[row] : thread.countAt(row));
+  stacks.write(out, unit.value_or(1));
 }
 
 } // namespace jsprof

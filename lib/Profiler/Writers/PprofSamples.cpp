@@ -2,13 +2,10 @@
 
 #include "Aggregated.h"
 
-#include <algorithm>
-
 namespace jsprof {
 
 PprofSamples::PprofSamples(const Profile &profile) : types_(profile.valueTypes) {
-  const bool addsCount = std::none_of(types_.begin(), types_.end(),
-                                      [](const ValueType &type) { return type.unit == "count"; });
+  const bool addsCount = !profile.findValue(ValueType::count());
   if (addsCount)
     types_.insert(types_.begin(), ValueType::count());
 
