@@ -30,7 +30,8 @@ Status applyFilters(Profile &profile, const PipelineOptions &options) {
 /// A symbolicator for each folder of profiles, since a script's name may be relative to it.
 class Maps {
 public:
-  explicit Maps(PipelineOptions options) : options_(std::move(options)) {}
+  Maps(PipelineOptions options, size_t profiles)
+      : options_(std::move(options)), profiles_(profiles) {}
 
   /// `path` is the profile's file, or empty for a recording.
   Status apply(Profile &profile, const std::string &path) {
@@ -41,6 +42,13 @@ public:
       note(remark);
     if (const std::string summary = result->summary(); !summary.empty())
       note(summary);
+    // Of several files, a named map has to be for one.
+    for (const auto &[map, refusal] : result->unused) {
+      if (profiles_ == 1)
+        note(refusal.message);
+      else if (++timesUnused_[map] == profiles_)
+        return refusal;
+    }
     return {};
   }
 
@@ -70,13 +78,15 @@ private:
                           .directories = options_.sourceMapDirs,
                           .discover = !options_.noSourceMaps,
                           .fetch = options_.fetch,
-                          .requireUse = !isRecording};
+                          .requireUse = !isRecording && profiles_ == 1};
     if (!folder.empty())
       maps.baseDirectories = {folder};
     return maps;
   }
 
   PipelineOptions options_;
+  size_t profiles_;
+  std::map<std::string, size_t> timesUnused_;
   std::map<std::string, Symbolicator> byFolder_;
 };
 
@@ -125,7 +135,7 @@ int checkPipelineOptions(const PipelineOptions &options) {
 }
 
 Status applyPipeline(Profile &profile, const PipelineOptions &options) {
-  if (Status mapped = Maps(options).apply(profile, {}); !mapped)
+  if (Status mapped = Maps(options, 1).apply(profile, {}); !mapped)
     return mapped;
   return applyFilters(profile, options);
 }
@@ -134,7 +144,7 @@ Expected<Profile> loadProfiles(const std::vector<std::string> &paths,
                                const PipelineOptions &options, SourceText *sourceText) {
   if (std::count(paths.begin(), paths.end(), "-") > 1)
     return Error{"standard input can be read only once"};
-  const auto maps = std::make_shared<Maps>(options);
+  const auto maps = std::make_shared<Maps>(options, paths.size());
   std::vector<Profile> profiles;
   for (const std::string &path : paths) {
     Expected<Profile> profile = readWithProgress(path);

@@ -98,14 +98,14 @@ TEST_F(Fitting, AnEditLateInTheBundleIsNoticed) {
               HasSubstr("15 of 99 functions do not start"));
 }
 
-TEST_F(Fitting, AMapForNoScriptIsAnErrorOrForARecorderANote) {
+TEST_F(Fitting, AMapForNoScriptIsAnErrorUnlessThatIsAllowed) {
   SourceMapOptions options = naming(minifiedApp(), "other.js.map");
   Profile profile = profileOf("main.js", {{"run", {40, 1}}, {"step", {50, 1}}});
   EXPECT_THAT(errorOf(symbolicate(profile, options)), HasSubstr("other.js.map does not match"));
   options.requireUse = false;
   const auto result = symbolicate(profile, options);
   ASSERT_OK(result);
-  EXPECT_THAT(result->notes, ElementsAre(HasSubstr("other.js.map does not match")));
+  EXPECT_THAT(result->unused.at(folder / "other.js.map").message, HasSubstr("does not match"));
 }
 
 TEST_F(Fitting, AProfileThatWasSavedMappedIsLeftAlone) {

@@ -39,6 +39,12 @@ TEST(Outline, NamesFunctionsAsEnginesDo) {
       {"list.map(x => HERE)", ""},
       {"const value = function () { HERE }()", ""},
       {"x = a ? b : () => HERE", ""},
+      {"const cast = (() => HERE) as Fn", "cast"},
+      {"const value = (function () { HERE })()", ""},
+      {"const typed: () => void = () => { HERE }", "typed"},
+      {"let typed: (e: string) => number = function () { HERE }", "typed"},
+      {"x = {a, set: v => HERE.y = () => 1}", "set"},
+      {R"(function gr\u00F6\u{1D4B3}e() { HERE })", R"(gr\u00F6\u{1D4B3}e)"},
   });
 }
 

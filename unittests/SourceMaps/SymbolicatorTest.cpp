@@ -86,7 +86,7 @@ TEST_F(Symbolicating, EachEnginesColumnsAreConverted) {
   }
 }
 
-TEST_F(Symbolicating, ALineAloneIsKeptOnlyIfItCameFromOneLine) {
+TEST_F(Symbolicating, ALineAloneMustComeFromOneLineOrHoldOneHead) {
   Build build = minifiedApp();
   build.script.insert(build.script.find("return l"), "\n");
   build.script.insert(build.script.find("}function m"), "\n");
@@ -94,7 +94,7 @@ TEST_F(Symbolicating, ALineAloneIsKeptOnlyIfItCameFromOneLine) {
   Profile profile = profileOf(write(build), {{"h", start, {1}}, {"h", start, {2}}, {"m", {3}}});
   ASSERT_OK(symbolicate(profile));
   EXPECT_THAT(framesOf(profile),
-              ElementsAre("hot app.ts:5:8", "hot app.ts:5:8 at 6:0", "m app.js:3:0"));
+              ElementsAre("hot app.ts:5:8", "hot app.ts:5:8 at 6:0", "m app.ts:8:14"));
 }
 
 TEST_F(Symbolicating, TheTopLevelIsNotTheFunctionThatStartsTheScript) {

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -26,8 +27,8 @@ struct SourceMapOptions {
   /// come from the profile and its scripts, so the callback decides which of them to trust: the
   /// library itself never uses the network.
   std::function<std::optional<std::string>(const std::string &url)> fetch = nullptr;
-  /// Whether it is an error, or a note, when one of `files` is for none of a profile's scripts.
-  /// Recorders turn this off, since a recording may have no sample in some script.
+  /// Whether it is an error when one of `files` is for none of a profile's scripts.
+  /// A recording may have no sample in some script, and a map may be for another of several files.
   bool requireUse = true;
 };
 
@@ -40,6 +41,8 @@ struct Symbolication {
   size_t maps = 0;
   /// For the user: each map that was found but left out, with the reason. Given once per map.
   std::vector<std::string> notes = {};
+  /// The named maps that were for none of the scripts, and were allowed to be, with the reason.
+  std::map<std::string, Error> unused = {};
 
   /// "mapped 23 of 25 frames with 1 source map", or empty when no map was applied.
   std::string summary() const;

@@ -74,6 +74,8 @@ Status Target::applySourceMaps(Profile &profile) {
     return result.error();
   for (const std::string &note : result->notes)
     log(note);
+  for (const auto &[map, refusal] : result->unused)
+    log(refusal.message);
   addOriginalSources(profile.tables, *symbolicator);
   return {};
 }

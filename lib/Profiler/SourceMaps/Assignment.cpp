@@ -89,7 +89,7 @@ public:
       if (!candidate->isUsed && !extendBytecodeChain(*candidate))
         startChain(*candidate);
 
-    std::vector<std::string> notes;
+    std::map<std::string, Error> unused;
     for (const auto &[doubt, candidate] : order) {
       if (candidate->isUsed || wasApplied(*candidate->map))
         continue;
@@ -97,9 +97,9 @@ public:
       if (!scripts_.empty() &&
           (library_.options().requireUse || !mayBeForUnsampledScript(*candidate)))
         return error;
-      notes.push_back(std::move(error.message));
+      unused.emplace(candidate->map->location, std::move(error));
     }
-    return Assignment{std::move(mappers_), std::move(notes)};
+    return Assignment{std::move(mappers_), std::move(unused)};
   }
 
 private:

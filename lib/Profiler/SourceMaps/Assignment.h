@@ -2,6 +2,7 @@
 
 #include "Fit.h"
 
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -14,8 +15,8 @@ using Mappers = std::vector<std::optional<ScriptMapper>>;
 
 struct Assignment {
   Mappers mappers;
-  /// Why each map that went unused, and was allowed to, did so.
-  std::vector<std::string> notes = {};
+  /// As Symbolication::unused.
+  std::map<std::string, Error> unused = {};
 };
 
 /// Works out which script each of the maps that the user named is for, and which of them form

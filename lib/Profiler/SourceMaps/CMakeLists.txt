@@ -4,4 +4,4 @@ jsprof_add_library(SourceMaps
     MapLink.cpp Mappings.cpp Outline.cpp Rewrite.cpp ScriptMapper.cpp SourceMap.cpp
     Symbolicator.cpp Syntax.cpp Text.cpp Tokens.cpp Urls.cpp
   PUBLIC Profiler::Model
-  PRIVATE Profiler::Input LLVM::Support simdjson::simdjson)
+  PRIVATE Profiler::Input Profiler::Support LLVM::Support simdjson::simdjson)

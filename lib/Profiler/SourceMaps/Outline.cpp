@@ -131,6 +131,8 @@ private:
   }
 
   void findArrow(uint32_t arrow) {
+    if (arrowEnds_.count(arrow) != 0)
+      return;
     const uint32_t final =
         syntax_.is(arrow + 1, "{") ? syntax_[arrow + 1].link : expressionEnd(arrow + 1);
     arrowEnds_[arrow] = final;
@@ -199,7 +201,7 @@ private:
   uint32_t withAsync(uint32_t at) const { return syntax_.is(at - 1, "async") ? at - 1 : at; }
 
   /// The first token of the variable, field or key that the expression at `start` is given to.
-  uint32_t assignee(uint32_t start) const {
+  uint32_t assignee(uint32_t start) {
     uint32_t key = start - 2;
     if (syntax_.is(start - 1, ":"))
       return isKey(key) && syntax_.isAnyOf(syntax_.before(key), {"{", ","})
@@ -208,8 +210,14 @@ private:
     if (!syntax_.is(start - 1, "="))
       return 0;
     if (const uint32_t colon = syntax_.annotationBefore(start - 1);
-        colon != 0 && isDeclared(colon - 1))
+        colon != 0 && isDeclared(colon - 1)) {
       key = colon - 1;
+      // In `f: () => void = () => {}` the first arrow is a type's, unless `f` is an object's key.
+      const bool mayBeKey = syntax_.is(key - 1, ",") && syntax_.is(enclosingBracket(key), "{");
+      for (uint32_t at = colon; at < start && !mayBeKey; at = syntax_.after(at))
+        if (syntax_.is(at, "=>"))
+          arrowEnds_[at] = at;
+    }
     return syntax_.isWord(key) ? key : 0;
   }
 
@@ -222,9 +230,11 @@ private:
   /// Adds a function or a class that takes its name, if it has none, from what it is assigned to.
   void addExpression(Head &head) {
     // In `x = function () { ... }()`, x is not the function.
-    const bool isUsedAtOnce =
-        syntax_.isAnyOf(head.final + 1, {"(", "."}) && !syntax_[head.final + 1].startsLine;
-    const uint32_t target = isUsedAtOnce ? 0 : assignee(head.start);
+    const uint32_t parentheses =
+        syntax_.is(head.start - 1, "(") && syntax_.is(head.final + 1, ")") ? 1 : 0;
+    const uint32_t next = head.final + parentheses + 1;
+    const bool isUsedAtOnce = syntax_.isAnyOf(next, {"(", "."}) && !syntax_[next].startsLine;
+    const uint32_t target = isUsedAtOnce ? 0 : assignee(head.start - parentheses);
     if (head.name == 0)
       head.name = syntax_.isKeyword(head.start - 1, "default") ? head.start - 1 : target;
     head.from = target != 0 ? target : head.start;
@@ -271,7 +281,7 @@ private:
   std::vector<Scope> scopes_;
   /// By the `{` of each class, the first token of its name.
   llvm::DenseMap<uint32_t, uint32_t> classNames_;
-  /// By each `=>`, the last token of its body.
+  /// By each `=>`, the last token of its body, or itself if it is part of a type.
   llvm::DenseMap<uint32_t, uint32_t> arrowEnds_;
 };
 

@@ -99,14 +99,17 @@ std::optional<Origin> ScriptMapper::originOfHead(const GeneratedFunction &functi
   return isItsOwn ? chain_.follow(*segment) : std::nullopt;
 }
 
-/// A line with no column, as V8's ticks and pprof have, is of use only if it came from one line.
-std::optional<Origin> ScriptMapper::originOfLine(uint32_t line) const {
+/// None for a line of minified code, about which nothing can be said as a whole.
+std::span<const Segment> ScriptMapper::segmentsOfLine(uint32_t line) const {
   constexpr size_t kMostSegments = 256;
   const std::span<const Segment> segments = mappings().between({line, 0}, {line + 1, 0});
-  if (segments.size() > kMostSegments)
-    return std::nullopt;
+  return segments.size() <= kMostSegments ? segments : segments.first(0);
+}
+
+/// A line with no column, as V8's ticks and pprof have, is of use only if it came from one line.
+std::optional<Origin> ScriptMapper::originOfLine(uint32_t line) const {
   std::optional<Origin> first;
-  for (const Segment &segment : segments) {
+  for (const Segment &segment : segmentsOfLine(line)) {
     const std::optional<Origin> origin = chain_.follow(segment);
     if (!first)
       first = origin;
@@ -115,6 +118,21 @@ std::optional<Origin> ScriptMapper::originOfLine(uint32_t line) const {
       return std::nullopt;
   }
   return first;
+}
+
+/// Babel puts a method's head on a line with code that it made from the class.
+std::optional<Origin> ScriptMapper::onlyHeadOnLine(uint32_t line) const {
+  std::optional<Origin> head;
+  for (const Segment &segment : segmentsOfLine(line)) {
+    const std::optional<Origin> origin = chain_.follow(segment);
+    const Scope *scope = origin ? scopeAt(*origin) : nullptr;
+    if (scope == nullptr || scope->isClass || !scope->hasInHead(origin->point))
+      continue;
+    if (head && scopeAt(*head) != scope)
+      return std::nullopt;
+    head = origin;
+  }
+  return head;
 }
 
 /// For a function whose head has no source, such as the generator that an async function is
@@ -188,6 +206,8 @@ bool ScriptMapper::isModuleWrapper(const Origin &origin, const GeneratedFunction
 /// A line may hold several functions, so this one keeps its name.
 std::optional<OriginalFunction> ScriptMapper::byLine(const GeneratedFunction &function) const {
   std::optional<Origin> origin = originOfLine(function.start.line - 1);
+  if (!origin)
+    origin = onlyHeadOnLine(function.start.line - 1);
   if (!origin)
     return std::nullopt;
   origin->name = function.name;

@@ -71,6 +71,8 @@ public:
 private:
   std::optional<Origin> originAt(Point point) const;
   std::optional<Origin> originOfLine(uint32_t line) const;
+  std::optional<Origin> onlyHeadOnLine(uint32_t line) const;
+  std::span<const Segment> segmentsOfLine(uint32_t line) const;
   std::optional<Origin> originOfBody(const GeneratedFunction &function) const;
 
   size_t rankInStatement(const Origin &origin, const GeneratedFunction &function) const;

@@ -24,6 +24,16 @@ static std::string adviceOnBytecode(const std::optional<ScriptMapper> &mapper,
          "; if that is a bundle, give its map too, or the composed map instead";
 }
 
+/// A dump that was saved mapped keeps a few addresses, of code that has no source.
+static bool isMostlyBytecode(const ScriptIndex &index, size_t script) {
+  if (!index.scripts[script].isBytecode)
+    return false;
+  size_t others = 0;
+  for (const ProfiledScript &other : index.scripts)
+    others += other.isBytecode ? 0 : other.functions.size();
+  return index.scripts[script].functions.size() >= others;
+}
+
 struct Symbolicator::State {
   Library library;
   Discovery discovery{library};
@@ -80,7 +90,7 @@ Expected<Symbolication> Symbolicator::apply(Profile &profile, std::string_view n
     std::optional<ScriptMapper> &mapper = mappers[script];
     if (!mapper)
       mapper = state_->discovery.find(index.scripts[script]);
-    if (index.scripts[script].isBytecode && state_->library.options().discover)
+    if (isMostlyBytecode(index, script) && state_->library.options().discover)
       if (const std::string advice = adviceOnBytecode(mapper, name); !advice.empty())
         state_->discovery.note(advice);
     if (mapper)
@@ -91,9 +101,9 @@ Expected<Symbolication> Symbolicator::apply(Profile &profile, std::string_view n
   if (!used.empty())
     rewrite(profile, index, mappers);
 
-  for (const std::string &note : assignment->notes)
-    state_->discovery.note(note);
-  Symbolication result{.maps = used.size(), .notes = state_->discovery.takeNotes()};
+  Symbolication result{.maps = used.size(),
+                       .notes = state_->discovery.takeNotes(),
+                       .unused = std::move(assignment->unused)};
   countFrames(profile.tables, result);
   // A file that was saved mapped still has the bundle's helpers, and they lead to the map again.
   if (result.mappedFrames == 0 && state_->named.empty())

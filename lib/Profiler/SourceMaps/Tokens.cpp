@@ -142,14 +142,26 @@ private:
       emit(TokenKind::Operator, 1);
       return enter(Mode::JsxTag);
     default:
-      return isWordByte(c) || c == '#' ? emit(TokenKind::Word, wordEnd(1)) : scanOperator();
+      return isWordByte(c) || c == '#' || rest().starts_with("\\u")
+                 ? emit(TokenKind::Word, wordEnd(c == '#' ? 1 : 0))
+                 : scanOperator();
     }
   }
 
   size_t wordEnd(size_t from) const {
-    while (isWordByte(peek(from)))
-      ++from;
-    return from;
+    for (;;) {
+      while (isWordByte(peek(from)))
+        ++from;
+      // esbuild writes `größe` as `gr\u00F6\u00DFe`, and larger characters as `\u{...}`.
+      if (peek(from) != '\\' || peek(from + 1) != 'u')
+        return from;
+      from += 2;
+      if (peek(from) == '{') {
+        while (isWordByte(peek(++from))) {
+        }
+        from += peek(from) == '}' ? 1 : 0;
+      }
+    }
   }
 
   /// Operators are split into single characters, but for those whose parts would mislead.

@@ -1,5 +1,7 @@
 #include "Urls.h"
 
+#include "Profiler/Support/Percent.h"
+
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
@@ -38,18 +40,6 @@ std::string normalize(std::string_view url) {
   llvm::SmallString<256> middle(url.substr(from, query - from));
   path::remove_dots(middle, /*remove_dot_dot=*/true, path::Style::posix);
   return std::string(url.substr(0, from)).append(middle.str()).append(url.substr(query));
-}
-
-std::string percentDecode(std::string_view text) {
-  std::string decoded;
-  for (size_t i = 0; i < text.size(); ++i) {
-    const bool isEscape = text[i] == '%' && i + 2 < text.size() && llvm::isHexDigit(text[i + 1]) &&
-                          llvm::isHexDigit(text[i + 2]);
-    decoded +=
-        isEscape ? static_cast<char>(llvm::hexFromNibbles(text[i + 1], text[i + 2])) : text[i];
-    i += isEscape ? 2 : 0;
-  }
-  return decoded;
 }
 
 std::optional<std::string> decodeBase64(std::string_view text) {
