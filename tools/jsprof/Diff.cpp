@@ -86,6 +86,9 @@ Status present(const Diff &diff, const DiffFlags &flags) {
     status = print([&](const Sink &sink) {
       return render(diff, flags.presentation.top, renderOptions(flags.presentation, title), sink);
     });
+  if (status && flags.failAbove && diff.busy.before == 0 && diff.busy.after == 0)
+    return Error{"--fail-above: there is nothing to compare",
+                 "check the recordings and the filters"};
   if (status && flags.failAbove && diff.busy.grewAbove(*flags.failAbove))
     return Error{"--fail-above: " + describeBusyChange(diff)};
   return status;

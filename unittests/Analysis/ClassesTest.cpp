@@ -24,6 +24,20 @@ TEST(Classes, FindsPackages) {
   EXPECT_EQ(classify("/node_modules/.vite/deps/chunk.js"), "dependency");
 }
 
+TEST(Classes, APackagesOwnMapDoesNotLeadOutOfIt) {
+  Tables tables;
+  const auto originIn = [&](std::string_view generated, std::string_view source) {
+    return originOf(tables,
+                    tables.intern(Function{.definition = {.script = tables.intern(source)},
+                                           .mapping = Mapping::Mapped,
+                                           .generated = {.script = tables.intern(generated)}}));
+  };
+  EXPECT_EQ(originIn("node_modules/lib/index.js", "webpack://lib/src/a.js").package, "lib");
+  EXPECT_EQ(originIn("node_modules/lib/index.js", "webpack://lib/node_modules/x/a.js").package,
+            "x");
+  EXPECT_EQ(originIn("node_modules/.cache/main.js", "src/a.js").category, Category::App);
+}
+
 TEST(Classes, LookalikesAreTheApp) {
   EXPECT_EQ(classify("/a/my_node_modules/x/y.js"), "app");
   EXPECT_EQ(classify("/a/node_modules.js"), "app");

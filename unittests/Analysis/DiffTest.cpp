@@ -80,6 +80,17 @@ TEST(Diff, TheGateNeedsGrowthBeyondTheLimitAndBeyondNoise) {
   EXPECT_TRUE(busyChange(0, 100).grewAbove(1000));
 }
 
+TEST(Diff, AStallNeitherHidesGrowthNorPassesForIt) {
+  const Profile before = profileOf({leafAt("f", 1, 1000)});
+  const auto withStall = [&](size_t samples) {
+    Profile after = profileOf({leafAt("f", 1, samples)});
+    after.threads[0].values[0][500] = 200 * kMillisecond;
+    return Diff(before, after).busy;
+  };
+  EXPECT_TRUE(withStall(1400).grewAbove(10));
+  EXPECT_FALSE(withStall(1010).grewAbove(10));
+}
+
 TEST(Diff, ChanceAloneIsRarelySignificant) {
   std::mt19937 random(1);
   const auto record = [&] {
@@ -112,6 +123,17 @@ TEST(Diff, ComparesCountsWhenOneSideHasNoTimes) {
   }
 }
 
+TEST(Diff, CountsTimeInIntervalsWhenRowsAreNotSamples) {
+  Profile rows = timelineOf({"a", "a"});
+  rows.hasTimeline = false;
+  rows.threads[0].values = {{20'500'000, 9'500'000}};
+  Profile counted = timelineOf({"a"});
+  counted.valueTypes = {ValueType::count()};
+  counted.threads[0].values = {{30}};
+  ASSERT_OK(makeComparable(rows, counted));
+  EXPECT_EQ(Diff(rows, counted).busy.before, 30);
+}
+
 TEST(Diff, RoundingToMicrosecondsIsNoChange) {
   const Profile rounded = timelineOf({"a", "a", "b"});
   Profile exact = rounded;
@@ -141,6 +163,8 @@ TEST(Diff, RefusesToCompareBytesWithTime) {
   Profile timed = timelineOf({"a"});
   Profile heap = timelineOf({"a"});
   heap.valueTypes = {{"space", "bytes"}};
+  EXPECT_FALSE(makeComparable(timed, heap));
+  timed.valueTypes = {ValueType::count()};
   EXPECT_FALSE(makeComparable(timed, heap));
 }
 

@@ -26,6 +26,13 @@ TEST(Filter, PatternsMatchAnyFrame) {
   EXPECT_THAT(kept(profile, {.focus = {"main"}, .exclude = {"x|y"}}), ElementsAre("main;emit2"));
 }
 
+TEST(Filter, PatternsMatchCharactersAndPathsAsTheyAreShown) {
+  const Profile profile = profileOf({{{{"é", "file:///my%20d%C3%AFr/a.js"}}}, {{{"ü"}}}});
+  for (const char *pattern : {"^[é]$", R"(\u00e9)", "my dïr", "my%20d"})
+    EXPECT_THAT(kept(profile, {.focus = {pattern}}), ElementsAre("é")) << pattern;
+  EXPECT_THAT(kept(profile, {.focus = {"^.$"}}), ElementsAre("é", "ü"));
+}
+
 TEST(Filter, ALongNameDoesNotExhaustTheStack) {
   const Profile profile = timelineOf({std::string(100'000, 'a') + "b", "a"});
   EXPECT_EQ(kept(profile, {.focus = {"(a|c)*b"}}).size(), 1U);

@@ -23,6 +23,10 @@ struct Origin {
   std::string package = {};
 };
 
+/// The script that says whose code a function is: its own, unless a package's source map has led
+/// out of that package, as to `webpack://lib/src/index.js`.
+StringId owningScript(const Tables &tables, FunctionId id);
+
 Origin originOf(const Tables &tables, FunctionId id);
 
 /// `app`, `dependency`, `runtime` or `native`.

@@ -36,16 +36,26 @@ struct FunctionChange {
 /// What changed between two profiles.
 class Diff {
 public:
+  /// How much a profile's busy samples weigh, and how far a sum of them is left to chance.
+  struct Spread {
+    double mean = 0;
+    double variancePerUnit = 0;
+  };
+
   struct Side {
     explicit Side(const Profile &source);
+
+    /// The most that each unit of a sum adds to the square of Change::noise.
+    double noiseFactor() const;
 
     const Profile &profile;
     /// Its keys are FunctionIds.
     CallTree tree;
     /// Takes those keys to indices into `functions`.
     Partition rows;
-    /// What each unit of a sum adds to the square of Change::noise.
-    double noiseFactor;
+    Spread spread;
+    /// All 0 for a profile with no timeline.
+    Spread withoutStalls;
   };
 
   /// The profiles must have been through makeComparable(), and must outlive the diff.
@@ -67,6 +77,7 @@ public:
 private:
   void compareRows();
   Change compare(Weight from, Weight to) const;
+  double noiseBetween(Weight from, Weight to) const;
 
   /// How far a format has moved each sample's value, when just one profile is in whole
   /// microseconds. The same samples within that much of each other are no change.

@@ -51,6 +51,18 @@ std::string packageAt(std::string_view path) {
 
 } // namespace
 
+StringId owningScript(const Tables &tables, FunctionId id) {
+  const Function &function = tables[id];
+  const auto isInPackage = [&](StringId script) {
+    return !packageAt(belowNodeModules(tables[script].substr(0, kLongestPath)).value_or(""))
+                .empty();
+  };
+  const bool hasLeftPackage = function.mapping != Mapping::None &&
+                              isInPackage(function.generated.script) &&
+                              !isInPackage(function.definition.script);
+  return hasLeftPackage ? function.generated.script : function.definition.script;
+}
+
 Origin originOf(const Tables &tables, FunctionId id) {
   const Function &function = tables[id];
   const State state = stateOf(function.kind);
@@ -59,7 +71,7 @@ Origin originOf(const Tables &tables, FunctionId id) {
   if (state != State::JS || function.kind == FunctionKind::Truncated)
     return {Category::Runtime};
 
-  const std::string_view script = tables[function.definition.script].substr(0, kLongestPath);
+  const std::string_view script = tables[owningScript(tables, id)].substr(0, kLongestPath);
   if (const std::optional<std::string_view> below = belowNodeModules(script))
     return {Category::Dependency, packageAt(*below)};
   if (isRuntime(script))

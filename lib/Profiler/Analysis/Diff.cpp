@@ -2,6 +2,7 @@
 
 #include "Matching.h"
 #include "Profiler/Analysis/Ranking.h"
+#include "Profiler/Model/Conventions.h"
 
 #include <cmath>
 #include <tuple>
@@ -12,23 +13,46 @@ namespace {
 /// A diff compares hundreds of functions. At two deviations, one in twenty would be a false alarm.
 constexpr double kDeviations = 3;
 
-/// The variance of a sum of busy samples, for each unit of that sum.
+/// A sample this many times the median is a stall.
+constexpr double kStall = 10;
+
+/// 0 without a timeline, where a row is no single sample.
+double medianWeight(const Profile &profile) {
+  constexpr size_t kEnoughPerThread = 4096;
+  if (!profile.hasTimeline)
+    return 0;
+  std::vector<int64_t> weights;
+  for (const Thread &thread : profile.threads)
+    for (size_t row = 0; row < thread.size(); row += thread.size() / kEnoughPerThread + 1)
+      if (profile.tables.stateOf(thread.stacks[row]) != State::Idle)
+        weights.push_back(profile.weights(thread)[row]);
+  if (weights.empty())
+    return 0;
+  const auto middle = weights.begin() + std::ssize(weights) / 2;
+  std::nth_element(weights.begin(), middle, weights.end());
+  return static_cast<double>(*middle);
+}
+
+/// Of the busy samples, with none counted as heavier than `cap`.
 ///
 /// Samples fall on a piece of code like a Poisson process, so their sum has a variance of Σw². With
-/// even samples this is the interval; uneven ones, as on a loaded machine, make it larger.
-double variancePerUnit(const Profile &profile) {
+/// even samples that is the interval for each unit of the sum; uneven ones make it larger.
+Diff::Spread spreadOf(const Profile &profile, double cap) {
   const std::vector<uint8_t> idle = idleStacks(profile.tables);
+  double count = 0;
   double sum = 0;
   double squares = 0;
   for (const Thread &thread : profile.threads)
     for (size_t row = 0; row < thread.size(); ++row)
       if (idle[indexOf(thread.stacks[row])] == 0) {
         const auto [value, samples] = weightAt(profile, thread, row);
-        const double size = std::abs(static_cast<double>(value));
+        const double size = std::min(std::abs(static_cast<double>(value)), cap);
+        const auto parts = static_cast<double>(std::max<int64_t>(samples, 1));
+        count += parts;
         sum += size;
-        squares += size * size / static_cast<double>(std::max<int64_t>(samples, 1));
+        squares += size * size / parts;
       }
-  return sum > 0 ? squares / sum : 0;
+  return sum > 0 ? Diff::Spread{sum / count, squares / sum} : Diff::Spread{};
 }
 
 bool hasWholeMicroseconds(const Profile &profile) {
@@ -62,13 +86,27 @@ const ValueType &defaultType(const Profile &profile) {
   return profile.valueTypes[profile.defaultValue];
 }
 
+/// A thread's rows as the counts of collapsed stacks. Remainders are carried, so the total is
+/// right.
+std::vector<int64_t> collapsedCounts(const Profile &profile, const Thread &thread) {
+  const std::optional<int64_t> unit = conventions::valuePerCount(profile);
+  std::vector<int64_t> counts(thread.size());
+  double left = 0;
+  for (size_t row = 0; row < counts.size(); ++row) {
+    left += unit ? static_cast<double>(profile.weights(thread)[row]) / static_cast<double>(*unit)
+                 : static_cast<double>(thread.countAt(row));
+    counts[row] = std::llround(left);
+    left -= static_cast<double>(counts[row]);
+  }
+  return counts;
+}
+
 /// Makes `type` the default value, if the profile has it or can count it.
 bool measure(Profile &profile, const ValueType &type) {
-  if (type == ValueType::count() && !profile.findValue(type)) {
-    profile.valueTypes.push_back(type);
+  if (type == ValueType::count() && !profile.findValue(type) && defaultType(profile).isTime()) {
     for (Thread &thread : profile.threads)
-      thread.values.push_back(thread.counts.empty() ? std::vector<int64_t>(thread.size(), 1)
-                                                    : thread.counts);
+      thread.values.push_back(collapsedCounts(profile, thread));
+    profile.valueTypes.push_back(type);
   }
   const std::optional<size_t> column = profile.findValue(type);
   profile.defaultValue = column.value_or(profile.defaultValue);
@@ -90,15 +128,35 @@ bool Change::grewAbove(double limit) const {
 }
 
 Diff::Side::Side(const Profile &source)
-    : profile(source), tree(source),
-      noiseFactor(kDeviations * kDeviations * variancePerUnit(source)) {}
+    : profile(source), tree(source), spread(spreadOf(source, INFINITY)),
+      withoutStalls(spreadOf(source, kStall * medianWeight(source))) {}
+
+double Diff::Side::noiseFactor() const {
+  return kDeviations * kDeviations * spread.variancePerUnit;
+}
+
+/// A stall proves no change, but must hide none either. So when the other samples show the change
+/// by themselves, the noise is theirs.
+double Diff::noiseBetween(Weight from, Weight to) const {
+  const auto noise = [](const Spread &first, double firstSum, const Spread &second,
+                        double secondSum) {
+    return kDeviations * std::sqrt(first.variancePerUnit * std::abs(firstSum) +
+                                   second.variancePerUnit * std::abs(secondSum));
+  };
+  const double ofAll = noise(before.spread, static_cast<double>(from.value), after.spread,
+                             static_cast<double>(to.value));
+  const double usualFrom = before.withoutStalls.mean * static_cast<double>(from.samples);
+  const double usualTo = after.withoutStalls.mean * static_cast<double>(to.samples);
+  const double ofUsual = noise(before.withoutStalls, usualFrom, after.withoutStalls, usualTo);
+  const double shown = to.value > from.value ? usualTo - usualFrom : usualFrom - usualTo;
+  const bool areKnown = before.withoutStalls.mean > 0 && after.withoutStalls.mean > 0;
+  return areKnown && shown > ofUsual ? std::min(ofUsual, ofAll) : ofAll;
+}
 
 Change Diff::compare(Weight from, Weight to) const {
-  const double square = before.noiseFactor * std::abs(static_cast<double>(from.value)) +
-                        after.noiseFactor * std::abs(static_cast<double>(to.value));
   const bool isRounding = from.samples == to.samples && rounding_ != 0 &&
                           std::abs(to.value - from.value) / rounding_ < to.samples;
-  return {from.value, isRounding ? from.value : to.value, std::sqrt(square)};
+  return {from.value, isRounding ? from.value : to.value, noiseBetween(from, to)};
 }
 
 Diff::Diff(const Profile &earlier, const Profile &later) : before(earlier), after(later) {

@@ -1,6 +1,7 @@
 #include "Profiler/Analysis/Filter.h"
 
 #include "Pattern.h"
+#include "Profiler/Analysis/Classes.h"
 #include "Profiler/Analysis/Names.h"
 
 #include <algorithm>
@@ -33,15 +34,18 @@ std::vector<bool> matchStacks(const Tables &tables, const std::vector<Pattern> &
   const auto matchesOnce = [&](StringId id, std::string_view text) {
     std::optional<bool> &known = strings[indexOf(id)];
     if (!known)
-      known = matches(text);
+      known = matches(text) || (text.starts_with("file:") && matches(displayScript(text)));
     return *known;
+  };
+  const auto matchesScript = [&](StringId script) {
+    return script != StringId::Empty && matchesOnce(script, tables[script]);
   };
 
   std::vector<bool> functions(tables.functionCount());
   for (uint32_t id = 0; id < functions.size(); ++id) {
     const auto &[name, script, position] = tables[FunctionId{id}].definition;
     functions[id] = matchesOnce(name, displayName(tables, FunctionId{id})) ||
-                    (script != StringId::Empty && matchesOnce(script, tables[script]));
+                    matchesScript(script) || matchesScript(owningScript(tables, FunctionId{id}));
   }
   std::vector<bool> stacks(tables.stackCount());
   for (uint32_t id = 1; id < stacks.size(); ++id)

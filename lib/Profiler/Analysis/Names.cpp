@@ -1,12 +1,19 @@
 #include "Profiler/Analysis/Names.h"
 
 #include "Profiler/Model/Conventions.h"
+#include "Profiler/Support/Percent.h"
 
 namespace jsprof {
 
 std::string_view displayName(const Tables &tables, FunctionId function) {
   const StringId name = tables[function].definition.name;
   return name == StringId::Empty ? conventions::kAnonymous : tables[name];
+}
+
+std::string displayScript(std::string_view script) {
+  constexpr std::string_view kScheme = "file://";
+  return script.starts_with(kScheme) ? percentDecode(script.substr(kScheme.size()))
+                                     : std::string(script);
 }
 
 std::string locationOf(const Tables &tables, FunctionId function) {

@@ -1,5 +1,9 @@
 #include "Pattern.h"
 
+#include "Profiler/Support/UTF8.h"
+
+#include <llvm/Support/ConvertUTF.h>
+
 #include <regex>
 
 namespace jsprof {
@@ -21,6 +25,13 @@ bool isLiteral(std::string_view source) {
   return source.find_first_of(R"(^$\.*+?()[]{}|)") == std::string_view::npos;
 }
 
+/// So that `.` and `[é]` match characters rather than bytes.
+std::wstring characters(std::string_view text) {
+  std::wstring wide;
+  llvm::ConvertUTF8toWide(toValidUTF8(text), wide);
+  return wide;
+}
+
 } // namespace
 
 Expected<Pattern> compilePattern(const std::string &source) {
@@ -30,12 +41,11 @@ Expected<Pattern> compilePattern(const std::string &source) {
     return Pattern([source](std::string_view text) { return text.find(source) != text.npos; });
   try {
     // Compiled alone first, since the group below would balance a pattern such as `a)(b`.
-    std::regex regex(source, kSyntax);
+    std::wregex regex(characters(source), kSyntax);
     // One pass over the text, where a plain search would start again at every character.
-    regex.assign("[^]*?(?:" + source + ")", kSyntax);
+    regex.assign(characters("[^]*?(?:" + source + ")"), kSyntax);
     return Pattern([regex](std::string_view text) {
-      return std::regex_search(text.begin(), text.end(), regex,
-                               std::regex_constants::match_continuous);
+      return std::regex_search(characters(text), regex, std::regex_constants::match_continuous);
     });
   } catch (const std::regex_error &error) {
     return Error{"'" + source + "' is not a valid regular expression: " + error.what(),

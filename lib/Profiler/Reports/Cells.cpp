@@ -12,6 +12,7 @@
 
 #include <array>
 #include <cmath>
+#include <set>
 
 namespace jsprof::reports {
 namespace {
@@ -110,8 +111,8 @@ std::string shortName(std::string_view name) {
 }
 
 std::string shortPath(std::string_view path) {
-  llvm::StringRef rest = path;
-  rest.consume_front("file://");
+  const std::string whole = displayScript(path);
+  llvm::StringRef rest = whole;
   if (currentFolder().size() > 1)
     rest.consume_front(currentFolder());
   return shortName(rest);
@@ -165,8 +166,12 @@ std::string describeExtent(const Profile &profile) {
   if (const Nanos duration = profile.duration(); duration > 0)
     parts.push_back(formatTime(duration));
   parts.push_back(formatCount(profile.sampleCount(), "sample"));
-  if (profile.threads.size() > 1)
-    parts.push_back(formatCount(std::ssize(profile.threads), "thread"));
+  // Files that were merged may each hold a part of one thread.
+  std::set<std::tuple<int64_t, int64_t, std::string_view>> threads;
+  for (const Thread &thread : profile.threads)
+    threads.emplace(thread.processId, thread.threadId, thread.name);
+  if (threads.size() > 1)
+    parts.push_back(formatCount(std::ssize(threads), "thread"));
   return llvm::join(parts, ", ");
 }
 
