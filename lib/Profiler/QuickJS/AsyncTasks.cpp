@@ -106,7 +106,7 @@ void AsyncTasks::checkForTopLevel() {
   const void *outermost = nullptr;
   for (const void *frame = topFrame(attachment_.runtime); frame != nullptr && frame != job_->base;
        frame = load(frame, kFrameCaller))
-    outermost = frame;
+    outermost = hasBytecode(functionIn(frame)) ? frame : outermost;
   job_->keepsContext = outermost != nullptr && runsTopLevel(outermost);
   job_->mayRunTopLevel = false;
 }

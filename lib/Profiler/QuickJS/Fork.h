@@ -28,8 +28,8 @@ const std::byte *charactersOf(const void *string, const void *header,
 /// False for stripped bytecode, whose script and positions must not be read.
 bool hasDebugInfo(const void *bytecode) noexcept;
 
-/// Where a function is defined. Unknown if its table of positions begins by saying so.
-Position definitionOf(const void *bytecode) noexcept;
+/// Where a function is defined. Nothing if its table of positions begins by saying so.
+std::optional<Position> definitionOf(const void *bytecode) noexcept;
 /// @}
 
 } // namespace jsprof::quickjs::fork

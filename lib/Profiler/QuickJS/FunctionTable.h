@@ -70,7 +70,7 @@ private:
     Extent script;
     Extent positions;
     /// As fork::definitionOf().
-    Position definition;
+    std::optional<Position> definition;
     /// Whether `positions` is whole.
     bool locates;
     bool allowsSuper;

@@ -41,13 +41,12 @@ constexpr uint32_t kLineStepBias = 1;
   return true;
 }
 
-PositionReader::PositionReader(std::span<const uint8_t> table, Position definition)
-    : next_(table.data()),
-      end_(next_ + table.size()), row_{.line = definition.line, .column = definition.column} {
-  if (row_.line != 0 || table.empty())
-    return;
-  row_.line = takeUnsigned() + 1;
-  row_.column = takeUnsigned() + 1;
+PositionReader::PositionReader(std::span<const uint8_t> table, std::optional<Position> definition)
+    : next_(table.data()), end_(next_ + table.size()) {
+  if (definition)
+    row_ = {.line = definition->line, .column = definition->column};
+  else if (!table.empty())
+    row_ = {.line = takeUnsigned() + 1, .column = takeUnsigned() + 1};
 }
 
 Position PositionReader::find(uint32_t offset) const {

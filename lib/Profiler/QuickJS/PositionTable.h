@@ -2,6 +2,7 @@
 
 #include "Profiler/Model/StackFrame.h"
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -19,9 +20,9 @@ public:
     Position position() const { return {line, column}; }
   };
 
-  /// Starts at the row for the function's own position: `definition` if that is known, and else
+  /// Starts at the row for the function's own position: `definition` if there is one, and else
   /// what the table begins with.
-  PositionReader(std::span<const uint8_t> table, Position definition);
+  PositionReader(std::span<const uint8_t> table, std::optional<Position> definition);
 
   const Row &row() const { return row_; }
   /// The position of the instruction that covers `offset`, by a scan from here.

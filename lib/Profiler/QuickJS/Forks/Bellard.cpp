@@ -38,7 +38,7 @@ bool hasDebugInfo(const void *bytecode) noexcept {
   return number(bytecode, kBytecodeHasDebug) != 0;
 }
 
-Position definitionOf(const void * /*bytecode*/) noexcept { return {}; }
+std::optional<Position> definitionOf(const void * /*bytecode*/) noexcept { return std::nullopt; }
 
 // clang-format off
 ENTRY(V, JS_GetPropertyInternal, (C c, V object, JSAtom key, V self, JS_BOOL strict), (c, object, key, self, strict))

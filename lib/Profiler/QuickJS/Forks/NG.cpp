@@ -56,8 +56,8 @@ bool hasDebugInfo(const void *bytecode) noexcept {
   return load<JSAtom>(bytecode, kBytecodeScript) != JS_ATOM_NULL;
 }
 
-Position definitionOf(const void *bytecode) noexcept {
-  return {number(bytecode, kBytecodeLine), number(bytecode, kBytecodeColumn)};
+std::optional<Position> definitionOf(const void *bytecode) noexcept {
+  return Position{number(bytecode, kBytecodeLine), number(bytecode, kBytecodeColumn)};
 }
 
 // clang-format off
