@@ -91,6 +91,9 @@ Status present(const Diff &diff, const DiffFlags &flags) {
                  "check the recordings and the filters"};
   if (status && flags.failAbove && diff.busy.grewAbove(*flags.failAbove))
     return Error{"--fail-above: " + describeBusyChange(diff)};
+  if (status && flags.failAbove && diff.grewAboveWithoutStalls(*flags.failAbove))
+    return Error{"--fail-above: " + describeBusyChange(diff) +
+                 " That noise is from stalls, and without them the growth is clear."};
   return status;
 }
 

@@ -82,13 +82,14 @@ TEST(Diff, TheGateNeedsGrowthBeyondTheLimitAndBeyondNoise) {
 
 TEST(Diff, AStallNeitherHidesGrowthNorPassesForIt) {
   const Profile before = profileOf({leafAt("f", 1, 1000)});
-  const auto withStall = [&](size_t samples) {
+  const auto failsGate = [&](size_t samples) {
     Profile after = profileOf({leafAt("f", 1, samples)});
     after.threads[0].values[0][500] = 200 * kMillisecond;
-    return Diff(before, after).busy;
+    const Diff diff(before, after);
+    return diff.busy.grewAbove(10) || diff.grewAboveWithoutStalls(10);
   };
-  EXPECT_TRUE(withStall(1400).grewAbove(10));
-  EXPECT_FALSE(withStall(1010).grewAbove(10));
+  EXPECT_TRUE(failsGate(1400));
+  EXPECT_FALSE(failsGate(1050));
 }
 
 TEST(Diff, ChanceAloneIsRarelySignificant) {

@@ -36,26 +36,16 @@ struct FunctionChange {
 /// What changed between two profiles.
 class Diff {
 public:
-  /// How much a profile's busy samples weigh, and how far a sum of them is left to chance.
-  struct Spread {
-    double mean = 0;
-    double variancePerUnit = 0;
-  };
-
   struct Side {
     explicit Side(const Profile &source);
-
-    /// The most that each unit of a sum adds to the square of Change::noise.
-    double noiseFactor() const;
 
     const Profile &profile;
     /// Its keys are FunctionIds.
     CallTree tree;
     /// Takes those keys to indices into `functions`.
     Partition rows;
-    Spread spread;
-    /// All 0 for a profile with no timeline.
-    Spread withoutStalls;
+    /// What each unit of a sum adds to the square of Change::noise.
+    double noiseFactor;
   };
 
   /// The profiles must have been through makeComparable(), and must outlive the diff.
@@ -65,6 +55,9 @@ public:
   /// changes come first.
   std::vector<const FunctionChange *> largestChanges(size_t limit) const;
   const ValueType &valueType() const;
+  /// A stall leaves one long sample, whose noise can cover any change. This tells whether busy time
+  /// grew by more than `limit` percent, and does so beyond noise with such samples cut short.
+  bool grewAboveWithoutStalls(double limit) const;
 
   Side before;
   Side after;
@@ -77,7 +70,6 @@ public:
 private:
   void compareRows();
   Change compare(Weight from, Weight to) const;
-  double noiseBetween(Weight from, Weight to) const;
 
   /// How far a format has moved each sample's value, when just one profile is in whole
   /// microseconds. The same samples within that much of each other are no change.

@@ -33,27 +33,28 @@ double medianWeight(const Profile &profile) {
   return static_cast<double>(*middle);
 }
 
-/// Of the busy samples, with none counted as heavier than `cap`.
+/// The sum of a profile's busy samples, with none counted as heavier than `cap`.
 ///
 /// Samples fall on a piece of code like a Poisson process, so their sum has a variance of Σw². With
 /// even samples that is the interval for each unit of the sum; uneven ones make it larger.
-Diff::Spread spreadOf(const Profile &profile, double cap) {
-  const std::vector<uint8_t> idle = idleStacks(profile.tables);
-  double count = 0;
+struct BusySum {
+  explicit BusySum(const Profile &profile, double cap = INFINITY) {
+    const std::vector<uint8_t> idle = idleStacks(profile.tables);
+    for (const Thread &thread : profile.threads)
+      for (size_t row = 0; row < thread.size(); ++row)
+        if (idle[indexOf(thread.stacks[row])] == 0) {
+          const auto [value, samples] = weightAt(profile, thread, row);
+          const double size = std::min(std::abs(static_cast<double>(value)), cap);
+          sum += size;
+          variance += size * size / static_cast<double>(std::max<int64_t>(samples, 1));
+        }
+  }
+
+  double variancePerUnit() const { return sum > 0 ? variance / sum : 0; }
+
   double sum = 0;
-  double squares = 0;
-  for (const Thread &thread : profile.threads)
-    for (size_t row = 0; row < thread.size(); ++row)
-      if (idle[indexOf(thread.stacks[row])] == 0) {
-        const auto [value, samples] = weightAt(profile, thread, row);
-        const double size = std::min(std::abs(static_cast<double>(value)), cap);
-        const auto parts = static_cast<double>(std::max<int64_t>(samples, 1));
-        count += parts;
-        sum += size;
-        squares += size * size / parts;
-      }
-  return sum > 0 ? Diff::Spread{sum / count, squares / sum} : Diff::Spread{};
-}
+  double variance = 0;
+};
 
 bool hasWholeMicroseconds(const Profile &profile) {
   return std::all_of(profile.threads.begin(), profile.threads.end(), [&](const Thread &thread) {
@@ -128,35 +129,23 @@ bool Change::grewAbove(double limit) const {
 }
 
 Diff::Side::Side(const Profile &source)
-    : profile(source), tree(source), spread(spreadOf(source, INFINITY)),
-      withoutStalls(spreadOf(source, kStall * medianWeight(source))) {}
+    : profile(source), tree(source),
+      noiseFactor(kDeviations * kDeviations * BusySum(source).variancePerUnit()) {}
 
-double Diff::Side::noiseFactor() const {
-  return kDeviations * kDeviations * spread.variancePerUnit;
-}
-
-/// A stall proves no change, but must hide none either. So when the other samples show the change
-/// by themselves, the noise is theirs.
-double Diff::noiseBetween(Weight from, Weight to) const {
-  const auto noise = [](const Spread &first, double firstSum, const Spread &second,
-                        double secondSum) {
-    return kDeviations * std::sqrt(first.variancePerUnit * std::abs(firstSum) +
-                                   second.variancePerUnit * std::abs(secondSum));
-  };
-  const double ofAll = noise(before.spread, static_cast<double>(from.value), after.spread,
-                             static_cast<double>(to.value));
-  const double usualFrom = before.withoutStalls.mean * static_cast<double>(from.samples);
-  const double usualTo = after.withoutStalls.mean * static_cast<double>(to.samples);
-  const double ofUsual = noise(before.withoutStalls, usualFrom, after.withoutStalls, usualTo);
-  const double shown = to.value > from.value ? usualTo - usualFrom : usualFrom - usualTo;
-  const bool areKnown = before.withoutStalls.mean > 0 && after.withoutStalls.mean > 0;
-  return areKnown && shown > ofUsual ? std::min(ofUsual, ofAll) : ofAll;
+bool Diff::grewAboveWithoutStalls(double limit) const {
+  const BusySum from(before.profile, kStall * medianWeight(before.profile));
+  const BusySum to(after.profile, kStall * medianWeight(after.profile));
+  const Change steady{std::llround(from.sum), std::llround(to.sum),
+                      kDeviations * std::sqrt(from.variance + to.variance)};
+  return from.sum > 0 && steady.grewAbove(limit) && busy.percent().value_or(0) > limit;
 }
 
 Change Diff::compare(Weight from, Weight to) const {
+  const double square = before.noiseFactor * std::abs(static_cast<double>(from.value)) +
+                        after.noiseFactor * std::abs(static_cast<double>(to.value));
   const bool isRounding = from.samples == to.samples && rounding_ != 0 &&
                           std::abs(to.value - from.value) / rounding_ < to.samples;
-  return {from.value, isRounding ? from.value : to.value, noiseBetween(from, to)};
+  return {from.value, isRounding ? from.value : to.value, std::sqrt(square)};
 }
 
 Diff::Diff(const Profile &earlier, const Profile &later) : before(earlier), after(later) {

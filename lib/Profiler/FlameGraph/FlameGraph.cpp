@@ -139,7 +139,7 @@ Status writeFlameGraph(const Diff &diff, const Sink &sink, std::string_view titl
   for (const FunctionChange &change : diff.functions)
     functions.push_back({change.tables, change.function});
   const auto pageOf = [](const Diff::Side &side) {
-    return PageProfile{side.profile, side.tree, side.rows, side.noiseFactor()};
+    return PageProfile{side.profile, side.tree, side.rows, side.noiseFactor};
   };
   return writePage(functions, {pageOf(diff.before), pageOf(diff.after)}, title, sink);
 }
