@@ -94,7 +94,7 @@ TEST_F(Symbolicating, ALineAloneMustComeFromOneLineOrHoldOneHead) {
   Profile profile = profileOf(write(build), {{"h", start, {1}}, {"h", start, {2}}, {"m", {3}}});
   ASSERT_OK(symbolicate(profile));
   EXPECT_THAT(framesOf(profile),
-              ElementsAre("hot app.ts:5:8", "hot app.ts:5:8 at 6:0", "m app.ts:8:14"));
+              ElementsAre("hot app.ts:5:8", "hot app.ts:5:8 at 6:0", "m app.ts:8:1"));
 }
 
 TEST_F(Symbolicating, TheTopLevelIsNotTheFunctionThatStartsTheScript) {

@@ -23,10 +23,12 @@ std::vector<ValueType> sharedTypes(const std::vector<Profile> &profiles) {
 /// Moves the threads of `from` to `to`, in the value types of `to`. Their ids stay as they are.
 void moveThreads(Profile &from, Profile &to) {
   // A file with no timeline counts from its own start, so only its date says what it overlaps.
-  const bool goesByDate = !to.hasTimeline && from.epochStart > 0 && to.epochStart > 0;
-  const Nanos shift =
-      goesByDate ? (from.epochStart - to.epochStart) / kMicrosecond * kMicrosecond - from.start()
-                 : 0;
+  constexpr Nanos kFurthest = Nanos{1} << 60;
+  Nanos shift = 0;
+  if (!to.hasTimeline && from.epochStart > 0 && to.epochStart > 0) {
+    const Nanos later = std::min(from.epochStart - to.epochStart, kFurthest);
+    shift = later - later % kMicrosecond - from.start();
+  }
   for (Thread &thread : from.threads) {
     thread.start += shift;
     thread.end += shift;

@@ -217,7 +217,10 @@ private:
         return false;
       hasTopLevel = hasTopLevel || name == "(anonymous:L#1:C#1)";
     }
-    return hasTopLevel || message_.locations.size() <= message_.functions.size() * 11 / 10;
+    constexpr size_t kEnoughToJudge = 50;
+    const size_t functions = message_.functions.size();
+    const size_t namesakes = functions >= kEnoughToJudge ? functions / 10 : 0;
+    return hasTopLevel || message_.locations.size() <= functions + namesakes;
   }
 
   FrameId frameAtStart(FunctionId id, uint32_t line) {

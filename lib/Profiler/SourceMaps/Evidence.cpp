@@ -20,6 +20,8 @@ bool startsAtToken(const Mappings &mappings, Point point, std::string_view name)
 Sign signOf(const ScriptMapper &mapper, const GeneratedFunction &function) {
   const Mappings &mappings = mapper.chain().first().mappings;
   const Point point = *mapper.pointOf(function.start);
+  if (mapper.isInClassBody(point) && mapper.generatedScopeAt(point) == nullptr)
+    return Sign::Neutral;
   const std::optional<Origin> origin = mapper.originOfHead(function);
   if (!origin) {
     const bool isPastEnd = mappings.between({point.line, 0}, kEndOfText).empty();
@@ -37,6 +39,9 @@ Sign signOf(const ScriptMapper &mapper, const GeneratedFunction &function) {
   const Scope *scope = functions->find(origin->point);
   if (scope == nullptr)
     return Sign::Doubtful;
+  // QuickJS puts a missing constructor at the end of its class.
+  if (scope->isClass && scope->name == function.name)
+    return Sign::Neutral;
   // Metro's list does not say where a head ends.
   return scope->start.line == origin->point.line ? Sign::Right : Sign::Astray;
 }

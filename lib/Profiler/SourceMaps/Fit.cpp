@@ -50,8 +50,7 @@ Reading bestReading(Library &library, const Chain &chain, const Script &text,
       if (!function.hasHead())
         continue;
       const Point point = *mapper.pointOf(function.start);
-      // Engines make functions of a class's field initializers and static blocks.
-      if (const Scope *around = text.functions->find(point); around != nullptr && around->isClass)
+      if (mapper.isInClassBody(point))
         continue;
       const Scope *scope = mapper.generatedScopeAt(point);
       ++reading.functions;

@@ -75,6 +75,11 @@ const Scope *ScriptMapper::generatedScopeAt(Point point) const {
   return scope != nullptr && scope->hasInHead(point) ? scope : nullptr;
 }
 
+bool ScriptMapper::isInClassBody(Point point) const {
+  const Scope *scope = script_ != nullptr ? script_->functions->find(point) : nullptr;
+  return scope != nullptr && scope->isClass;
+}
+
 std::optional<Origin> ScriptMapper::originAt(Point point) const {
   const Segment *segment = mappings().find(point);
   // The nearest segment to the call in `function () { ... }()` is inside the callee.
@@ -131,6 +136,7 @@ std::optional<Origin> ScriptMapper::onlyHeadOnLine(uint32_t line) const {
     if (head && scopeAt(*head) != scope)
       return std::nullopt;
     head = origin;
+    head->point = scope->start;
   }
   return head;
 }

@@ -67,6 +67,9 @@ public:
   }
   /// The function of the script's text that has `point` in its head.
   const Scope *generatedScopeAt(Point point) const;
+  /// Whether `point` is in a class of the script's text, and in none of its functions. Engines make
+  /// functions there, of fields and static blocks and for a missing constructor.
+  bool isInClassBody(Point point) const;
 
 private:
   std::optional<Origin> originAt(Point point) const;
