@@ -48,7 +48,8 @@ const char *jsprof_inspector_url(const jsprof_inspector *inspector);
 
 /* For a dev menu. Starts a recording and returns 1. Called again, it ends that recording, pushes it
  * to each open DevTools, saves it at `path` unless that is NULL, and returns 0. It is an error when
- * there is neither a DevTools nor a path to take the recording. */
+ * there is neither a DevTools nor a path to take the recording. After that or a failed save, a call
+ * with a path saves the same recording. */
 int jsprof_inspector_toggle(jsprof_inspector *inspector, const char *path);
 
 /* ---- A transport of the host's own ---- */

@@ -34,12 +34,16 @@ struct AttachOptions {
   PipelineOptions pipeline;
 };
 
-/// Ctrl-C and SIGTERM. The first ends the recording, and a later one gives up on saving it.
+/// Ctrl-C, SIGTERM and SIGHUP. The first ends the recording, and a later one gives up on saving it.
 class Interrupts {
 public:
   Interrupts() {
     std::signal(SIGINT, onSignal);
     std::signal(SIGTERM, onSignal);
+    if (std::signal(SIGHUP, onSignal) == SIG_IGN)
+      std::signal(SIGHUP, SIG_IGN);
+    // Whoever reads the messages may stop before the recording is saved.
+    std::signal(SIGPIPE, SIG_IGN);
   }
 
   bool wantStop() {

@@ -110,7 +110,12 @@ void onFatalSignal(int signal) {
 // SIGNAL CONTEXT: no lock, no allocation. The thread cannot go on, so it waits for the end.
 void onCrash(int signal) {
   onFatalSignal(signal);
-  sleep(kSecondsAfterCrash);
+  sigset_t impatience;
+  sigemptyset(&impatience);
+  sigaddset(&impatience, SIGINT);
+  sigaddset(&impatience, SIGTERM);
+  const timespec longest{.tv_sec = kSecondsAfterCrash};
+  sigtimedwait(&impatience, nullptr, &longest);
   dieOf(signal);
 }
 

@@ -9,6 +9,7 @@
 #include "Profiler/Reports/Summary.h"
 #include "Profiler/Reports/Terminal.h"
 #include "Profiler/Sampling/ProcessProfiler.h"
+#include "Profiler/Support/OutputFile.h"
 #include "Profiler/Writers/Writers.h"
 
 #include <CLI/CLI.hpp>
@@ -17,6 +18,7 @@
 #include <llvm/Support/Path.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdio>
 
 #include <sys/resource.h>
@@ -34,13 +36,12 @@ struct RunOptions {
   LiveOptions live;
   OutputOptions outputs;
   PipelineOptions pipeline;
+  /// Shared by the copies. A live run may make several recordings, and none replaces another.
+  std::shared_ptr<std::atomic<bool>> hasSaved = std::make_shared<std::atomic<bool>>();
 };
 
-/// A name in the working directory, after the script, at which saving would replace nothing.
-std::string freshOutput(const RunOptions &options, const Profile &profile) {
-  const Expected<Format> named = formatNamed(options.outputs.format);
-  const std::string extension(extensionOf(named ? *named : Format::CPUProfile));
-  const std::string stem = llvm::sys::path::stem(options.script.arguments.front()).str();
+/// A name with a number before its extension if need be, so that saving would replace nothing.
+std::string freshName(const std::string &stem, std::string_view extension, const Profile &profile) {
   for (unsigned number = 1;; ++number) {
     std::string path = stem;
     path.append(number == 1 ? "" : "-" + std::to_string(number)).append(extension);
@@ -51,10 +52,20 @@ std::string freshOutput(const RunOptions &options, const Profile &profile) {
   }
 }
 
+/// By default, a name after the script's in the working directory.
 OutputOptions outputsFor(const RunOptions &options, const Profile &profile) {
   OutputOptions outputs = options.outputs;
-  if (outputs.paths.empty())
-    outputs.paths = {freshOutput(options, profile)};
+  if (outputs.paths.empty()) {
+    const Expected<Format> named = formatNamed(outputs.format);
+    outputs.paths = {freshName(llvm::sys::path::stem(options.script.arguments.front()).str(),
+                               extensionOf(named ? *named : Format::CPUProfile), profile)};
+  } else if (*options.hasSaved) {
+    for (std::string &path : outputs.paths) {
+      const size_t dot = std::min(path.find('.', path.rfind('/') + 2), path.size());
+      if (!isStream(path))
+        path = freshName(path.substr(0, dot), path.substr(dot), profile);
+    }
+  }
   return outputs;
 }
 
@@ -81,7 +92,9 @@ int saveProfile(Profile &profile, const RunOptions &options) {
   const Status prepared = applyPipeline(profile, options.pipeline);
   const int status = prepared ? 0 : fail(prepared.error());
   std::fputs(summarize(profile, wantsColour(STDERR_FILENO)).c_str(), stderr);
-  return std::max(status, saveOutputs(profile, outputsFor(options, profile)));
+  const OutputOptions outputs = outputsFor(options, profile);
+  *options.hasSaved = true;
+  return std::max(status, saveOutputs(profile, outputs));
 }
 
 /// The script may have opened as many files as it is allowed to.

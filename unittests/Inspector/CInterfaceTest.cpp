@@ -21,6 +21,8 @@ TEST(InspectorFromC, ListensAndToggles) {
   EXPECT_EQ(jsprof_inspector_toggle(inspector, nullptr), 1);
   EXPECT_EQ(jsprof_inspector_toggle(inspector, nullptr), JSPROF_ERROR);
   EXPECT_THAT(jsprof_error(), HasSubstr("no DevTools is open"));
+  EXPECT_EQ(jsprof_inspector_toggle(inspector, (folder / "kept.json").c_str()), 0);
+  EXPECT_THAT(folder.read("kept.json"), HasSubstr("traceEvents"));
   jsprof_inspector_stop(inspector);
 }
 

@@ -3,6 +3,9 @@
 #include "Profiler/Writers/Writers.h"
 #include "Profiler/jsprof_inspector.h"
 
+#include <mutex>
+#include <utility>
+
 using namespace jsprof;
 
 struct jsprof_inspector {
@@ -10,6 +13,9 @@ struct jsprof_inspector {
 
   Inspector inspector;
   std::string url;
+  /// Guards the recording that the last toggle could not save.
+  std::mutex mutex;
+  std::optional<Profile> unsaved;
 };
 
 namespace {
@@ -83,11 +89,18 @@ int jsprof_inspector_toggle(jsprof_inspector *inspector, const char *path) {
     // A bad path must not cost a recording.
     if (Status savable = path != nullptr ? checkSavable(path) : Status(); !savable)
       return savable;
-    const Expected<Inspector::Toggled> toggled = live.toggleRecording();
+    const std::lock_guard lock(inspector->mutex);
+    Expected<Inspector::Toggled> toggled =
+        Inspector::Toggled{std::exchange(inspector->unsaved, {})};
+    if (!toggled->profile || path == nullptr)
+      toggled = live.toggleRecording();
     if (!toggled)
       return toggled.error();
     isRecording = !toggled->profile;
-    return isRecording ? Status() : keep(*toggled->profile, toggled->viewers, path);
+    Status kept = isRecording ? Status() : keep(*toggled->profile, toggled->viewers, path);
+    if (!kept)
+      inspector->unsaved = std::move(toggled->profile);
+    return kept;
   });
   return failed != 0 ? failed : static_cast<int>(isRecording);
 }
@@ -101,7 +114,7 @@ int jsprof_inspector_connect(jsprof_inspector *inspector,
       return Error{"the send function is NULL"};
     client =
         live.connect([=](const std::string &text) { send(opaque, text.c_str(), text.size()); });
-    return {};
+    return client != Inspector::ClientId() ? Status() : Error{"the inspector is closed"};
   });
   return failed != 0 ? failed : static_cast<int>(client);
 }

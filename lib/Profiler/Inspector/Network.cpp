@@ -380,8 +380,11 @@ void EventLoop::get(const Address &address, Then<Response> then) {
 
 void EventLoop::shutDown(Nanos grace) {
   error_code ignored;
-  for (tcp::acceptor &acceptor : state_->acceptors)
+  for (tcp::acceptor &acceptor : state_->acceptors) {
+    // A forked child has the socket too, and would keep the port.
+    ::shutdown(acceptor.native_handle(), SHUT_RDWR);
     acceptor.close(ignored);
+  }
   for (WebSocket *socket : state_->webSockets)
     socket->close();
   const auto deadline = std::chrono::steady_clock::now() + nanoseconds(grace);

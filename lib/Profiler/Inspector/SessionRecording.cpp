@@ -103,6 +103,9 @@ void Session::present(Profile profile, const std::function<void(const ChromeTrac
 }
 
 void Session::writeProfile(JSONWriter &json, const ChromeTraceFormat &trace) const {
+  if (trace.threads().size() > 1)
+    target_.log(
+        "this client's profile can hold only the first runtime; jsprof attach records them all");
   serializeAsProfilerProfile(json.key("profile"), trace, 0, extension_);
 }
 
