@@ -59,7 +59,7 @@ jsprof_profiler *jsprof_attach_with(struct JSContext *ctx, const jsprof_attach_o
 
 /* JS thread, or any thread after JS_FreeRuntime, and after every other call on `profiler` has
  * returned. Frees the handle; the runtime's last handle also restores the engine. JS_FreeRuntime
- * may come first: a running recording then ends, and can still be saved. */
+ * may come first: a running recording then ends, and can still be stopped and saved. */
 void jsprof_detach(jsprof_profiler *profiler);
 
 /* The runtime's new thread. Needed only with `explicit_scopes`: a move is noticed otherwise. */
@@ -110,7 +110,7 @@ int jsprof_write(jsprof_profiler *profiler, const char *format,
 
 typedef struct jsprof_label {
   const char *key;
-  /* The value; or NULL, for `number`. */
+  /* The value; or NULL, for `number`. A number beyond 2^53 is kept as text. */
   const char *text;
   int64_t number;
 } jsprof_label;

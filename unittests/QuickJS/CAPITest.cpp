@@ -1,9 +1,11 @@
 #include "TestRuntime.h"
 
+#include "Profiler/Sampling/ProcessProfiler.h"
 #include "Profiler/jsprof.h"
 
 #include <fstream>
 
+#include <sys/wait.h>
 #include <unistd.h>
 
 namespace jsprof::test {
@@ -58,7 +60,9 @@ TEST_F(CAPI, AFailedSaveLeavesTheRecordingToSaveElsewhere) {
   startWithoutTicks();
   runtime.run("(function kept() { here(); })()");
   ASSERT_EQ(jsprof_stop(handle), 0);
+  errno = EDOM;
   EXPECT_EQ(jsprof_save_as(handle, "/dev/full", "cpuprofile"), JSPROF_ERROR);
+  EXPECT_EQ(errno, EDOM);
   EXPECT_THAT(jsprof_error(), HasSubstr("/dev/full"));
   EXPECT_THAT(written("cpuprofile"), HasSubstr("kept"));
 }
@@ -100,6 +104,38 @@ TEST_F(CAPI, LabelsFollowAwaitsAndTheHostsOwnCallbacks) {
   EXPECT_THAT(seen, testing::ElementsAre(Labels(), expected, expected, Labels()));
 }
 
+TEST_F(CAPI, SampledLabelsStayExactAndWithinTheRuntimesMemoryLimit) {
+  constexpr int64_t kRequests = 10'000;
+  JS_SetMemoryLimit(runtime.runtime, 1 << 20);
+  startWithoutTicks();
+  for (int64_t id = 0; id < kRequests; ++id) {
+    const std::array<jsprof_label, 2> labels{
+        {{"id", nullptr, id}, {"trace", nullptr, INT64_MAX - id}}};
+    ASSERT_EQ(jsprof_set_labels(handle, labels.data(), labels.size()), 0) << id;
+    jsprof_sample(handle);
+  }
+  const Profile profile = runtime.stop();
+  for (int64_t id = 0; id < kRequests; ++id)
+    ASSERT_EQ(profile.tables.labelsOf(profile.threads[0].labels.at(id)),
+              (Labels{{"id", id}, {"trace", std::to_string(INT64_MAX - id)}}));
+}
+
+TEST_F(CAPI, AForkedChildFindsNothingToSave) {
+  if (kSignalsAreLate)
+    GTEST_SKIP() << "ThreadSanitizer cannot start a thread after a fork";
+  startWithoutTicks();
+  ASSERT_EQ(jsprof_restart(handle), 0);
+  const pid_t child = fork();
+  if (child == 0)
+    _exit(jsprof_save_as(handle, "/dev/null", "trace") == JSPROF_ERROR &&
+                  jsprof_start(handle, nullptr) == 0
+              ? 0
+              : 1);
+  int status = -1;
+  waitpid(child, &status, 0);
+  ASSERT_EQ(status, 0);
+}
+
 TEST_F(CAPI, ScopesAndMarksReachTheProfile) {
   runtime.define("pause", [&](int, JSValueConst *) {
     jsprof_scope scope;
@@ -126,7 +162,9 @@ TEST_F(CAPI, ScopesAndMarksReachTheProfile) {
 
 TEST_F(CAPI, TheDevMenuRecordsAndDumps) {
   const std::string path = testing::TempDir() + "dev-menu-" + std::to_string(getpid());
+  ASSERT_OK(process::start());
   EXPECT_EQ(jsprof_disableSamplingProfiler(), JSPROF_ERROR);
+  ASSERT_OK(process::stop());
   EXPECT_EQ(jsprof_enableSamplingProfiler(1e9), JSPROF_ERROR);
   ASSERT_EQ(jsprof_enableSamplingProfiler(0), 0);
   runtime.run("(function onPress() { here(); })()");

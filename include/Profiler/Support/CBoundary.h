@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Profiler/Support/Error.h"
+#include "Profiler/Support/KeepErrno.h"
 
 #include <algorithm>
 #include <cstring>
@@ -14,6 +15,7 @@ int fail(const Error &error) noexcept;
 
 /// Runs `work`, which gives a Status or an Expected, and turns its outcome into a C result.
 template <typename Work> int guard(Work work) noexcept {
+  const KeepErrno keepErrno;
   try {
     const auto outcome = work();
     return outcome ? 0 : fail(outcome.error());

@@ -19,8 +19,12 @@ namespace inspector {
 /// What the inspector's thread owns. The loop's sockets own sessions, which refer to the target,
 /// and the members after the loop own its timers: hence this order.
 struct Services {
+  static constexpr const char *kOwner = "the inspector";
+
   explicit Services(InspectorOptions options)
-      : target(std::move(options), {process::start, process::stop, scripts::all}) {}
+      : target(std::move(options),
+               {[](const SamplingOptions &sampling) { return process::start(sampling, kOwner); },
+                [] { return process::stop(kOwner); }, scripts::all}) {}
 
   void run() {
     while (isServing) {

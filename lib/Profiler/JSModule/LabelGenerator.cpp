@@ -13,6 +13,16 @@ LabelGenerator::LabelGenerator(JSContext *context, Contexts &contexts, const Rec
   }
 }
 
+/// A context that was copied, to keep under the runtime's memory limit, is made anew.
+Value LabelGenerator::contextOf(ContextId id) const {
+  if (id == kNoContext)
+    return {context_, JS_UNDEFINED};
+  const size_t index = id - recording_.firstContext;
+  return own(context_, JS_IsObject(*contexts_[index])
+                           ? contexts_[index].copy()
+                           : newObjectOf(context_, recording_.contextLabels[index]));
+}
+
 Value LabelGenerator::describeSample(const Profile &profile, size_t row,
                                      const Recording::Origin &origin) const {
   const Thread &thread = profile.threads.front();
@@ -20,9 +30,7 @@ Value LabelGenerator::describeSample(const Profile &profile, size_t row,
   const auto number = [&](const char *key, int64_t value) {
     define(context_, *sample, key, JS_NewInt64(context_, value));
   };
-  define(context_, *sample, "context",
-         origin.context == kNoContext ? JS_UNDEFINED
-                                      : contexts_[origin.context - recording_.firstContext].copy());
+  define(context_, *sample, "context", contextOf(origin.context).release());
   number("timestamp", (thread.timestamps[row] + recording_.epochOffset) / kMicrosecond);
   if (recording_.options.measuresCpu())
     number("cpuTime", thread.values.back()[row]);

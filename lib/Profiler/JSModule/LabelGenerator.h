@@ -16,6 +16,7 @@ public:
              const std::vector<Recording::Origin> &origins);
 
 private:
+  Value contextOf(ContextId id) const;
   Value describeSample(const Profile &profile, size_t row, const Recording::Origin &origin) const;
   Labels labelsIn(JSValueConst result) const;
 

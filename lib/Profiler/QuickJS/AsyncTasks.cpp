@@ -27,14 +27,19 @@ bool isAwaiting(JSValueConst generator) {
   return data != nullptr && number(data, kAsyncGeneratorState) == kAsyncGeneratorExecuting;
 }
 
-/// Whether the next job calls a script's function directly, as it does for a `then` from before the
-/// first context. A reaction's arguments are two resolvers, the handler, a flag and the value.
-bool nextJobIsUnbound(const JSRuntime *runtime) {
+/// Whether the engine's next job may go on with a module's top level. Those of `import()` and of
+/// promises have five arguments, of which the third is the importer's name or the handler.
+bool nextJobMayRunModule(const JSRuntime *runtime) {
   const void *job = endOfList(addressOf(runtime, kRuntimeJobs), kListNext, kJobLink);
   if (number(job, kJobArgumentCount) != 5)
     return false;
   const JSValueConst handler = argumentsOf(job)[2];
-  return JS_IsObject(handler) && hasBytecode(objectOf(handler));
+  if (!hasClass(handler, kCClosureClass))
+    return !JS_IsObject(handler) || hasClass(handler, kAwaitResolveClass) ||
+           hasClass(handler, kAwaitRejectClass);
+  const void *closure = load(objectOf(handler), kObjectData);
+  return number(closure, kClosureDataCount) == 1 &&
+         JS_VALUE_GET_TAG(load<JSValue>(closure, kClosureData)) == JS_TAG_MODULE;
 }
 
 } // namespace
@@ -148,8 +153,10 @@ int AsyncTasks::runJob(int (*execute)(JSRuntime *, JSContext **), JSContext **co
   Resumption resumption(attachment_);
   Job job{topFrame(attachment_.runtime)};
   Job *const outer = std::exchange(job_, &job);
+  // Any other job brings its own context, or is from before the first.
   if (inUse() && JS_IsObject(attachment_.contexts.current()) &&
-      nextJobIsUnbound(attachment_.runtime))
+      attachment_.gate->scope().kind == Scope::Kind::Engine &&
+      !nextJobMayRunModule(attachment_.runtime))
     enter({});
   const int result = execute(attachment_.runtime, context);
   job_ = outer;

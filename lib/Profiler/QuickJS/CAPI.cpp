@@ -1,11 +1,11 @@
 #include "Attachment.h"
+#include "Kept.h"
 #include "Profiler/QuickJS/QuickJS.h"
 #include "Profiler/Support/CBoundary.h"
 #include "Profiler/jsprof.h"
 
 #include <algorithm>
 #include <memory>
-#include <mutex>
 
 using namespace jsprof;
 
@@ -13,10 +13,7 @@ struct jsprof_profiler {
   std::shared_ptr<SamplingProfiler> profiler;
   /// Dangles once the profiler is detached.
   JSRuntime *runtime;
-
-  /// Guards `taken`, and keeps it in step with starting and stopping.
-  std::mutex mutex;
-  std::shared_ptr<const Recording> taken;
+  quickjs::Kept<Recording> taken = {};
 };
 
 struct jsprof_context {
@@ -43,20 +40,16 @@ std::string textOf(const char *text) { return text != nullptr ? text : ""; }
 
 template <typename Take> int keep(jsprof_profiler *handle, Take take) {
   return withProfiler(handle, [&](SamplingProfiler &profiler) -> Status {
-    const std::lock_guard lock(handle->mutex);
     Expected<Recording> recording = take(profiler);
     if (!recording)
       return recording.error();
-    handle->taken = std::make_shared<const Recording>(*std::move(recording));
+    handle->taken.set(std::make_shared<const Recording>(*std::move(recording)));
     return {};
   });
 }
 
 Expected<Profile> profileOf(jsprof_profiler &handle) {
-  std::unique_lock lock(handle.mutex);
-  const std::shared_ptr<const Recording> taken = handle.taken;
-  lock.unlock();
-  if (taken)
+  if (const std::shared_ptr<const Recording> taken = handle.taken.get())
     return taken->toProfile();
   const Expected<Recording> running = handle.profiler->snapshot();
   if (!running)
@@ -141,10 +134,10 @@ int jsprof_start(jsprof_profiler *profiler, const jsprof_options *options) {
       chosen.interval = given->interval_us * kMicrosecond;
     if (given->max_memory != 0)
       chosen.maxMemory = given->max_memory;
-    const std::lock_guard lock(profiler->mutex);
+    const std::shared_ptr<const Recording> earlier = profiler->taken.get();
     Status started = sampling.start(chosen);
     if (started)
-      profiler->taken.reset();
+      profiler->taken.drop(earlier);
     return started;
   });
 }

@@ -1,6 +1,5 @@
 #include "Attachment.h"
 #include "Profiler/QuickJS/QuickJS.h"
-#include "Value.h"
 
 namespace jsprof::quickjs {
 
@@ -12,19 +11,8 @@ Context Context::capture(JSRuntime *runtime) {
 }
 
 Expected<Context> Context::withLabels(JSContext *context, const Labels &labels) {
-  Value object(context, JS_NewObject(context));
-  bool failed = object.isException();
-  for (const Label &label : labels) {
-    const auto *text = std::get_if<std::string>(&label.value);
-    const JSValue value = text != nullptr ? JS_NewStringLen(context, text->data(), text->size())
-                                          : JS_NewInt64(context, std::get<int64_t>(label.value));
-    failed = JS_IsException(value) || JS_DefinePropertyValueStr(context, *object, label.key.c_str(),
-                                                                value, JS_PROP_C_W_E) < 0;
-    if (failed)
-      break;
-  }
-  if (!failed)
-    return Context(JS_GetRuntime(context), objectOf(object.release()));
+  if (const JSValue object = newObjectOf(context, labels); !JS_IsException(object))
+    return Context(JS_GetRuntime(context), objectOf(object));
   JS_FreeValue(context, JS_GetException(context));
   return Error{"the runtime has no memory for the labels"};
 }
@@ -34,6 +22,8 @@ Context Context::restore() const {
   if (attachment == nullptr)
     return Context(runtime_);
   attachment->tasks.use();
+  if (attachment->contexts.hasUnneeded()) [[unlikely]]
+    attachment->contexts.releaseUnneeded();
   const JSValue context =
       object_ != nullptr ? JS_DupValueRT(runtime_, valueOf(object_)) : JS_UNDEFINED;
   return {runtime_, objectOrNull(attachment->contexts.exchange(context))};

@@ -1,5 +1,7 @@
 #include "ContextLabels.h"
 
+#include "Value.h"
+
 #include <charconv>
 #include <cmath>
 
@@ -48,6 +50,16 @@ bool readLabels(const void *object, const ObjectReader &reader, Labels &labels) 
   return true;
 }
 
+JSValue newValueOf(JSContext *context, const Label &label) {
+  constexpr int64_t kLargestExact = int64_t{1} << 53;
+  if (const auto *text = std::get_if<std::string>(&label.value))
+    return JS_NewStringLen(context, text->data(), text->size());
+  const int64_t integer = std::get<int64_t>(label.value);
+  return integer >= -kLargestExact && integer <= kLargestExact
+             ? JS_NewInt64(context, integer)
+             : JS_NewString(context, std::to_string(integer).c_str());
+}
+
 } // namespace
 
 decltype(Label::value) labelValueOf(double number) {
@@ -66,6 +78,17 @@ Labels labelsOf(const void *object, const ObjectReader &reader) {
       break;
   }
   return labels;
+}
+
+JSValue newObjectOf(JSContext *context, const Labels &labels) {
+  Value object(context, JS_NewObject(context));
+  for (const Label &label : labels) {
+    const JSValue value = object.isException() ? JS_EXCEPTION : newValueOf(context, label);
+    if (JS_IsException(value) ||
+        JS_DefinePropertyValueStr(context, *object, label.key.c_str(), value, JS_PROP_C_W_E) < 0)
+      return JS_EXCEPTION;
+  }
+  return object.release();
 }
 
 } // namespace jsprof::quickjs

@@ -11,4 +11,7 @@ decltype(Label::value) labelValueOf(double number);
 /// An object's own enumerable data properties that are strings or numbers. Runs no JavaScript.
 Labels labelsOf(const void *object, const ObjectReader &reader);
 
+/// The reverse, or an exception. An integer that no number of JavaScript's can hold becomes text.
+JSValue newObjectOf(JSContext *context, const Labels &labels);
+
 } // namespace jsprof::quickjs

@@ -29,11 +29,26 @@ void Contexts::retain(JSValueConst context) {
   releaseUnneeded();
 }
 
+/// Retained contexts count toward the runtime's memory limit, and get a sixteenth of it if they are
+/// small objects. No limit is the largest size, or in quickjs-ng 0.
+size_t Contexts::mostRetained() const {
+  constexpr size_t kLimitPerContext = 16 * 256;
+  return (load<size_t>(runtime_, kRuntimeMemoryLimit) - 1) / kLimitPerContext + 1;
+}
+
 void Contexts::releaseUnneeded() {
   hasUnneeded_.store(false, std::memory_order_relaxed);
   std::unique_lock lock(mutex_);
-  while (!retained_.empty() && firstRetained_ < keepFrom_) {
+  for (;;) {
+    const ContextId firstNeeded = keepFrom_;
+    while (!copied_.empty() && firstRetained_ - copied_.size() < firstNeeded)
+      copied_.pop_front();
+    const bool isNeeded = firstRetained_ >= firstNeeded;
+    if (retained_.empty() || (isNeeded && retained_.size() <= mostRetained()))
+      return;
     const void *context = retained_.front();
+    if (isNeeded)
+      copied_.push_back(quickjs::labelsOf(context, ObjectReader(runtime_, ObjectReader::Owner)));
     retained_.pop_front();
     ++firstRetained_;
     lock.unlock();
@@ -42,13 +57,25 @@ void Contexts::releaseUnneeded() {
   }
 }
 
-const void *Contexts::find(ContextId id) {
-  const std::lock_guard lock(mutex_);
+const void *Contexts::findLocked(ContextId id) const {
   if (id < firstRetained_ || id < keepFrom_ || id > sampledCount_)
     return nullptr;
   const ContextId index = id - firstRetained_;
   return index < retained_.size() ? retained_[index]
                                   : lastSampled_[id % lastSampled_.size()].load();
+}
+
+const void *Contexts::find(ContextId id) {
+  const std::lock_guard lock(mutex_);
+  return findLocked(id);
+}
+
+Labels Contexts::labelsOf(ContextId id, const ObjectReader &reader) {
+  const std::lock_guard lock(mutex_);
+  if (id < firstRetained_ && firstRetained_ - id <= copied_.size())
+    return copied_[copied_.size() - (firstRetained_ - id)];
+  const void *context = findLocked(id);
+  return context != nullptr ? quickjs::labelsOf(context, reader) : Labels();
 }
 
 void Contexts::keepFrom(ContextId first) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Internals.h"
+#include "ContextLabels.h"
 #include "Profiler/Sampling/Engine.h"
 
 #include <array>
@@ -40,7 +40,7 @@ public:
   int64_t asyncId() const { return asyncId_.load(std::memory_order_relaxed); }
   void setAsyncId(int64_t id) { asyncId_.store(id, std::memory_order_relaxed); }
 
-  /// Lets go of the contexts that no recording needs.
+  /// Lets go of the contexts that no recording needs, and of the oldest beyond mostRetained().
   void releaseUnneeded();
   bool hasUnneeded() const { return hasUnneeded_.load(std::memory_order_relaxed); }
   /// @}
@@ -50,8 +50,9 @@ public:
 
   /// \name For any thread
   /// @{
-  /// A context that keepFrom() still covers; null for others.
+  /// A context that keepFrom() still covers; null for others, and for one that was copied.
   const void *find(ContextId id);
+  Labels labelsOf(ContextId id, const ObjectReader &reader);
   void keepFrom(ContextId first);
   /// @}
 
@@ -62,6 +63,8 @@ private:
     return word == 0 ? JS_UNDEFINED : valueOf(reinterpret_cast<const void *>(word & ~kSampled));
   }
   void retain(JSValueConst context);
+  size_t mostRetained() const;
+  const void *findLocked(ContextId id) const;
 
   JSRuntime *runtime_;
   std::atomic<uintptr_t> word_{0};
@@ -79,6 +82,8 @@ private:
   std::mutex mutex_;
   std::deque<const void *> retained_;
   ContextId firstRetained_ = 1;
+  /// The labels of the contexts just before those, which the runtime had no memory to spare for.
+  std::deque<Labels> copied_;
 };
 
 } // namespace jsprof::quickjs

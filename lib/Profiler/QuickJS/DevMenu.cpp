@@ -1,45 +1,42 @@
 #include "Profiler/QuickJS/DevMenu.h"
 
+#include "Kept.h"
 #include "Profiler/Sampling/ProcessProfiler.h"
 #include "Profiler/Support/CBoundary.h"
 #include "Profiler/Writers/Writers.h"
 #include "Profiler/jsprof.h"
 
-#include <algorithm>
 #include <memory>
-#include <mutex>
 
 namespace jsprof {
 namespace {
 
-std::mutex lastMutex;
-std::shared_ptr<const Profile> last;
+constexpr const char *kOwner = "the dev menu";
 
-std::shared_ptr<const Profile> lastProfile() {
-  const std::lock_guard lock(lastMutex);
-  return last;
-}
+quickjs::Kept<Profile> last;
 
 } // namespace
 
 Status enableSamplingProfiler(double meanHzFreq) {
-  // Out of range stays out of range, for the options to refuse.
-  const double interval = meanHzFreq > 0 ? static_cast<double>(kSecond) / meanHzFreq : 0;
-  return process::start({.interval = static_cast<Nanos>(std::min(interval, 0x1p62))});
+  constexpr auto kPerSecond = static_cast<double>(kSecond);
+  if (!(meanHzFreq >= kPerSecond / SamplingOptions::kMaxInterval &&
+        meanHzFreq <= kPerSecond / SamplingOptions::kMinInterval))
+    return Error{"the rate must be from one sample a minute to " +
+                 std::to_string(kSecond / SamplingOptions::kMinInterval) + " Hz"};
+  return process::start({.interval = static_cast<Nanos>(kPerSecond / meanHzFreq)}, kOwner);
 }
 
 Status disableSamplingProfiler() {
-  Expected<Profile> profile = process::stop();
+  Expected<Profile> profile = process::stop(kOwner);
   if (!profile)
     return profile.error();
-  const std::lock_guard lock(lastMutex);
-  last = std::make_shared<const Profile>(*std::move(profile));
+  last.set(std::make_shared<const Profile>(*std::move(profile)));
   return {};
 }
 
 Status dumpSampledTraceToFile(const std::string &path) {
   const Expected<Profile> running = process::snapshot();
-  const std::shared_ptr<const Profile> ended = lastProfile();
+  const std::shared_ptr<const Profile> ended = last.get();
   if (!running && !ended)
     return Error{"nothing has been recorded", "call enableSamplingProfiler first"};
   const Expected<Format> format = formatOfPath(path);

@@ -40,7 +40,8 @@ FunctionDescription FunctionTable::describe(uint32_t number) const {
     function.kind = isEval ? FunctionKind::Eval : FunctionKind::JavaScript;
   }
   // No class member starts a script, but those that the engine writes for a class claim to.
-  if (entry.allowsSuper && entry.locates && function.position <= Position{1, 1}) {
+  if (entry.allowsSuper && entry.locates && function.script != "<input>" &&
+      function.position <= Position{1, 1}) {
     function.name = function.name.empty() ? "(class fields)" : function.name;
     function.position = firstPositionAfter(function.position, positionsOf(entry));
   }

@@ -1,5 +1,4 @@
 #include "Attachment.h"
-#include "ContextLabels.h"
 #include "EnvironmentOutput.h"
 #include "Profiler/QuickJS/QuickJS.h"
 #include "Sampling/OS.h"
@@ -48,11 +47,8 @@ public:
   bool makeRoom() override { return functions().makeRoom(); }
 
   Labels labelsOf(ContextId id) override {
-    const void *context = attachment_->contexts.find(id);
-    if (context == nullptr)
-      return {};
     const auto mode = gate()->isEnteredByThisThread() ? ObjectReader::Owner : ObjectReader::Wary;
-    return quickjs::labelsOf(context, ObjectReader(attachment_->runtime, mode));
+    return attachment_->contexts.labelsOf(id, ObjectReader(attachment_->runtime, mode));
   }
 
   void keepContextsFrom(ContextId first) override { attachment_->contexts.keepFrom(first); }
@@ -70,7 +66,7 @@ private:
 
 Expected<std::shared_ptr<SamplingProfiler>> attach(JSContext *context,
                                                    const AttachOptions &options) {
-  const os::KeepErrno keepErrno;
+  const KeepErrno keepErrno;
   const Expected<Build> &build = calibrate();
   if (!build)
     return build.error();

@@ -96,7 +96,7 @@ void Gate::receiveSignal() {
 }
 
 void Gate::moveWhenReleased(uintptr_t next) {
-  const os::KeepErrno keepErrno;
+  const KeepErrno keepErrno;
   for (unsigned attempt = 0;; ++attempt) {
     uintptr_t word = word_.load(std::memory_order_acquire);
     if ((word & kClaim) == kSignalled) {

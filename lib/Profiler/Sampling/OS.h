@@ -2,10 +2,10 @@
 
 #include "Profiler/Sampling/MachineState.h"
 #include "Profiler/Support/Error.h"
+#include "Profiler/Support/KeepErrno.h"
 #include "Profiler/Support/Time.h"
 
 #include <atomic>
-#include <cerrno>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -63,17 +63,5 @@ void freeMemory(void *memory, size_t size);
 
 /// Has the three functions called around each fork, as pthread_atfork does.
 void onFork(void (*before)(), void (*inParent)(), void (*inChild)());
-
-/// Puts `errno` back on leaving a scope.
-class KeepErrno {
-public:
-  KeepErrno() = default;
-  ~KeepErrno() { errno = saved_; }
-  KeepErrno(const KeepErrno &) = delete;
-  KeepErrno &operator=(const KeepErrno &) = delete;
-
-private:
-  int saved_ = errno;
-};
 
 } // namespace jsprof::os

@@ -5,8 +5,7 @@
 namespace jsprof::process {
 namespace {
 
-Expected<Profile> take(bool stop) {
-  const Expected<std::vector<Recording>> recordings = Registry::get().take(stop);
+Expected<Profile> merged(const Expected<std::vector<Recording>> &recordings) {
   if (!recordings)
     return recordings.error();
   return toProfile(*recordings);
@@ -14,9 +13,11 @@ Expected<Profile> take(bool stop) {
 
 } // namespace
 
-Status start(const SamplingOptions &options) { return Registry::get().start(options); }
-Expected<Profile> stop() { return take(true); }
-Expected<Profile> snapshot() { return take(false); }
+Status start(const SamplingOptions &options, std::string_view owner) {
+  return Registry::get().start(options, owner);
+}
+Expected<Profile> stop(std::string_view owner) { return merged(Registry::get().stop(owner)); }
+Expected<Profile> snapshot() { return merged(Registry::get().snapshot()); }
 bool isRecording() { return Registry::get().isRecording(); }
 size_t runtimeCount() { return Registry::get().attachedCount(); }
 

@@ -4,6 +4,8 @@
 
 namespace jsprof {
 
+static Error notRunning() { return {"no recording is running"}; }
+
 Registry &Registry::get() {
   // Never destroyed: workers may still be running, and sampled, while the process exits.
   static auto *const registry = new Registry;
@@ -35,12 +37,13 @@ Status Registry::join(const std::shared_ptr<SamplingProfiler> &profiler) {
   return started;
 }
 
-Status Registry::start(const SamplingOptions &options) {
+Status Registry::start(const SamplingOptions &options, std::string_view owner) {
   if (Status valid = options.validate(); !valid)
     return valid;
   const std::lock_guard lock(mutex_);
   if (options_)
-    return Error{"a recording is already running"};
+    return Error{owner_ + " is recording already"};
+  owner_ = owner;
   options_ = options;
   for (const auto &profiler : attached_) {
     if (Status joined = join(profiler); !joined && profiler->isAttached()) {
@@ -61,12 +64,19 @@ std::vector<Recording> Registry::stopMembers() {
   return recordings;
 }
 
-Expected<std::vector<Recording>> Registry::take(bool stop) {
+Expected<std::vector<Recording>> Registry::stop(std::string_view owner) {
   const std::lock_guard lock(mutex_);
   if (!options_)
-    return Error{"no recording is running"};
-  if (stop)
-    return stopMembers();
+    return notRunning();
+  if (owner != owner_)
+    return Error{"the recording was started by " + owner_ + ", and must be stopped there"};
+  return stopMembers();
+}
+
+Expected<std::vector<Recording>> Registry::snapshot() {
+  const std::lock_guard lock(mutex_);
+  if (!options_)
+    return notRunning();
   std::vector<Recording> recordings;
   for (const auto &profiler : members_)
     if (Expected<Recording> recording = profiler->snapshot())

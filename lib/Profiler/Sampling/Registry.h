@@ -18,8 +18,9 @@ public:
   void add(const std::shared_ptr<SamplingProfiler> &profiler);
   void remove(const SamplingProfiler &profiler);
 
-  Status start(const SamplingOptions &options);
-  Expected<std::vector<Recording>> take(bool stop);
+  Status start(const SamplingOptions &options, std::string_view owner);
+  Expected<std::vector<Recording>> stop(std::string_view owner);
+  Expected<std::vector<Recording>> snapshot();
   bool isRecording();
   size_t attachedCount();
 
@@ -34,6 +35,7 @@ private:
   std::vector<std::shared_ptr<SamplingProfiler>> attached_;
   /// Set while a process-wide recording runs.
   std::optional<SamplingOptions> options_;
+  std::string owner_;
   /// The runtimes in that recording, including those detached since.
   std::vector<std::shared_ptr<SamplingProfiler>> members_;
 };

@@ -53,15 +53,16 @@ std::optional<SamplingProfiler::Owner> SamplingProfiler::owner() const {
 }
 
 Status SamplingProfiler::start(const SamplingOptions &options, Owner owner) {
-  const os::KeepErrno keepErrno;
+  const KeepErrno keepErrno;
   if (Status valid = options.validate(); !valid)
     return valid;
   const std::lock_guard lock(mutex_);
   if (!sampler_)
     return Error{"the profiler is no longer attached to a runtime"};
   if (owner_ == Owner::Process)
-    return Error{"the profiler is already started, for the whole process",
-                 "DevTools, JSPROF_OUTPUT and `jsprof run` without --manual each do that"};
+    return Error{
+        "the profiler is already started, for the whole process",
+        "DevTools, a dev menu, JSPROF_OUTPUT and `jsprof run` without --manual each do that"};
   if (owner_)
     return Error{"the profiler is already started"};
   Status started = sampler_->start(options);
@@ -111,7 +112,7 @@ void SamplingProfiler::forget(const Recording &snapshot) {
 }
 
 Recording SamplingProfiler::take(bool stop) {
-  const os::KeepErrno keepErrno;
+  const KeepErrno keepErrno;
   Recording recording = sampler_->take(stop);
   recording.name = name_;
   recording.firstContext = std::max<ContextId>(1, recording.chunks.front()->firstContext());
