@@ -90,10 +90,9 @@ int jsprof_inspector_toggle(jsprof_inspector *inspector, const char *path) {
     if (Status savable = path != nullptr ? checkSavable(path) : Status(); !savable)
       return savable;
     const std::lock_guard lock(inspector->mutex);
+    Inspector::Toggled earlier{std::exchange(inspector->unsaved, {})};
     Expected<Inspector::Toggled> toggled =
-        Inspector::Toggled{std::exchange(inspector->unsaved, {})};
-    if (!toggled->profile || path == nullptr)
-      toggled = live.toggleRecording();
+        earlier.profile && path != nullptr ? std::move(earlier) : live.toggleRecording();
     if (!toggled)
       return toggled.error();
     isRecording = !toggled->profile;
