@@ -6,7 +6,7 @@ import time
 from programs import eventually, expect, running
 
 os.mkfifo("unread.json")
-with running("jsprof", "run", "-o", "unread.json", "-o", "file.json", "loud.js") as program:
+with running("jsprof", "run", "-o", "unread.json", "-o", "file.json", "app.js") as program:
     print(expect(program.stderr, "wrote.*"))
 
     def has_ended() -> bool:
