@@ -122,9 +122,15 @@ TEST_F(Accuracy, TheLeafsLineIsRightInTheInterpreterAndInItsHelpers) {
       "for (let i = 0; i < 300; i++) x = {a: i, b: [i]};",
       "for (let i = 0; i < 300; i++) x = table['k' + (i & 63)];",
       "for (let i = 0; i < 30; i++) x = big * big;", "for (let i = 0; i < 300; i++) x = () => i;"};
+#if defined(__SANITIZE_ADDRESS__)
+  // A generator's position is searched for through the helper's frames, and ASan's are too large.
+  const std::vector<std::string> kinds{"function"};
+#else
+  const std::vector<std::string> kinds{"function", "function*"};
+#endif
   runtime.run("var table = {}, big = 7n ** 300n; function nothing() {}");
   for (const std::string &hot : hotLines) {
-    for (const std::string kind : {"function", "function*"}) {
+    for (const std::string &kind : kinds) {
       std::string source = kind + " work(x) {\n nothing();\n";
       source.append(hot).append("\n nothing();\n}\nwhile (samples() < 600) work(1)?.next();");
       const Profile profile = runtime.record(source, kFast);

@@ -1,5 +1,7 @@
 #include "TestRuntime.h"
 
+#include <algorithm>
+
 namespace jsprof::test {
 
 TestRuntime::TestRuntime(const quickjs::AttachOptions &options) {
@@ -75,13 +77,16 @@ std::set<std::string> distinctPaths(const Profile &profile) {
 }
 
 double percentEndingIn(const Profile &profile, std::string_view suffix) {
-  double matching = 0;
-  double all = 0;
-  for (const std::string &path : pathsOf(profile)) {
-    matching += path.ends_with(suffix) ? 1 : 0;
-    ++all;
-  }
-  return 100 * matching / all;
+  std::vector<std::string> paths = pathsOf(profile);
+  const auto matches = [&](const std::string &path) { return path.ends_with(suffix); };
+  const auto isScript = [&](const std::string &path) {
+    return matches(path) || (path != "(program)" && path != "(idle)");
+  };
+  paths.erase(std::find_if(paths.rbegin(), paths.rend(), isScript).base(), paths.end());
+  paths.erase(paths.begin(), std::find_if(paths.begin(), paths.end(), isScript));
+  std::erase_if(paths, [](const std::string &path) { return path.ends_with(";samples"); });
+  return 100.0 * static_cast<double>(std::count_if(paths.begin(), paths.end(), matches)) /
+         static_cast<double>(paths.size());
 }
 
 } // namespace jsprof::test

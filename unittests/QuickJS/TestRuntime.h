@@ -54,7 +54,9 @@ private:
 std::vector<std::string> pathsOf(const Profile &profile);
 std::set<std::string> distinctPaths(const Profile &profile);
 /// The percentage of the samples whose path ends in `suffix`. By count: on a loaded machine, the
-/// few samples in which the thread was preempted would hold most of the wall time.
+/// few samples in which the thread was preempted would hold most of the wall time. The test's own
+/// host code is left out, before and after the script and in `samples()`, since a thread that is
+/// preempted there goes on being sampled.
 double percentEndingIn(const Profile &profile, std::string_view suffix);
 
 } // namespace jsprof::test
