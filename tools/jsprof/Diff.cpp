@@ -78,6 +78,18 @@ Status savePage(const Diff &diff, const std::string &title, const std::string &p
   return status;
 }
 
+Status checkGrowth(const Diff &diff, double limit) {
+  if (diff.busy.before == 0 && diff.busy.after == 0)
+    return Error{"--fail-above: there is nothing to compare",
+                 "check the recordings and the filters"};
+  if (diff.busy.grewAbove(limit))
+    return Error{"--fail-above: " + describeBusyChange(diff)};
+  if (diff.grewAboveWithoutStalls(limit))
+    return Error{"--fail-above: " + describeBusyChange(diff) +
+                 " That noise is from stalls, and without them the growth is clear."};
+  return {};
+}
+
 Status present(const Diff &diff, const DiffFlags &flags) {
   const std::string title = inputName(flags.before.file) + " → " + inputName(flags.after.file);
   // The page comes first, since a reader that stops early ends the process.
@@ -86,15 +98,7 @@ Status present(const Diff &diff, const DiffFlags &flags) {
     status = print([&](const Sink &sink) {
       return render(diff, flags.presentation.top, renderOptions(flags.presentation, title), sink);
     });
-  if (status && flags.failAbove && diff.busy.before == 0 && diff.busy.after == 0)
-    return Error{"--fail-above: there is nothing to compare",
-                 "check the recordings and the filters"};
-  if (status && flags.failAbove && diff.busy.grewAbove(*flags.failAbove))
-    return Error{"--fail-above: " + describeBusyChange(diff)};
-  if (status && flags.failAbove && diff.grewAboveWithoutStalls(*flags.failAbove))
-    return Error{"--fail-above: " + describeBusyChange(diff) +
-                 " That noise is from stalls, and without them the growth is clear."};
-  return status;
+  return status && flags.failAbove ? checkGrowth(diff, *flags.failAbove) : status;
 }
 
 Status compare(const DiffFlags &flags) {

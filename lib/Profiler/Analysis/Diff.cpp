@@ -89,8 +89,8 @@ const ValueType &defaultType(const Profile &profile) {
 
 /// A thread's rows as the counts of collapsed stacks. Remainders are carried, so the total is
 /// right.
-std::vector<int64_t> collapsedCounts(const Profile &profile, const Thread &thread) {
-  const std::optional<int64_t> unit = conventions::valuePerCount(profile);
+std::vector<int64_t> collapsedCounts(const Profile &profile, const Thread &thread,
+                                     std::optional<int64_t> unit) {
   std::vector<int64_t> counts(thread.size());
   double left = 0;
   for (size_t row = 0; row < counts.size(); ++row) {
@@ -105,8 +105,9 @@ std::vector<int64_t> collapsedCounts(const Profile &profile, const Thread &threa
 /// Makes `type` the default value, if the profile has it or can count it.
 bool measure(Profile &profile, const ValueType &type) {
   if (type == ValueType::count() && !profile.findValue(type) && defaultType(profile).isTime()) {
+    const std::optional<int64_t> unit = conventions::valuePerCount(profile);
     for (Thread &thread : profile.threads)
-      thread.values.push_back(collapsedCounts(profile, thread));
+      thread.values.push_back(collapsedCounts(profile, thread, unit));
     profile.valueTypes.push_back(type);
   }
   const std::optional<size_t> column = profile.findValue(type);
